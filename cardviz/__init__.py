@@ -12,18 +12,18 @@ __version__ = "0.1.0"
 _NAMES_BY_MODULE = {
     "cards.deck": "Card Deck new_deck",
     "cards.parse": "DeckError parse_deck",
-    "cards.counts": "parse_counts",
+    "topics.mixing.counts": "parse_counts",
     "api": """divisions interleavings riffles rising_sequences fewest_riffles faro arrange_trick
         perform_trick deal_piles longest_increasing patience_sort quicksort mergesort
         insertion_sort selection_sort""",
-    "maths.counting": """count_ways count_orders count_occurrences orders_by_sequences
+    "topics.riffle.counting": """count_ways count_orders count_occurrences orders_by_sequences
         order_chance distance_from_random""",
-    "maths.odds": "pile_odds",
-    "maths.simulation": "sample_decks count_piles",
-    "maths.comparisons": "count_comparisons",
-    "maths.race": "make_deck",
-    "maths.homework": "compare_shuffles",
-    "maths.report": "deck_report",
+    "topics.mixing.odds": "pile_odds",
+    "topics.mixing.simulation": "sample_decks count_piles",
+    "tracing.comparisons": "count_comparisons",
+    "topics.sorts.race": "make_deck",
+    "topics.riffle.homework": "compare_shuffles",
+    "topics.mixing.report": "deck_report",
     "tracing.step": "Step",
     "views.player": "Player",
     "views.shows": """show_cards show_divisions show_interleaving show_recursion show_riffle

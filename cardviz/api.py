@@ -3,12 +3,15 @@
 from collections.abc import Callable, Iterator
 from typing import Any
 
-from cardviz.algorithms import patience, riffle, sorts
-from cardviz.algorithms.riffle import Packet
-from cardviz.algorithms.trick import Rule
 from cardviz.cards.deck import Cards, whole
 from cardviz.cards.parse import as_deck, places
-from cardviz.maths import fast_trick, listing
+from cardviz.topics.patience import plain as patience
+from cardviz.topics.riffle import outcomes as listing
+from cardviz.topics.riffle import plain as riffle
+from cardviz.topics.riffle.plain import Packet
+from cardviz.topics.sorts import plain as sorts
+from cardviz.topics.trick import fast as fast_trick
+from cardviz.topics.trick.plain import Rule
 
 
 def divisions(deck: Cards) -> list[tuple[Packet, Packet]]:

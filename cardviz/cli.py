@@ -88,7 +88,7 @@ def shuffle(k: int, rounds: int, unique: bool, count: bool, compare: BinaryIO | 
     The deck is the first K (1 to 13) of A23456789TJQK, riffled ROUNDS (1 to 7) times, as in
     Purdue's ECE 264 homework. --compare exits with 0 for a match and 1 for a difference.
     """
-    from cardviz.maths import homework
+    from cardviz.topics.riffle import homework
 
     if count and compare:
         raise ValueError("Use --count or --compare, not both.")
@@ -158,7 +158,7 @@ def deck(file: BinaryIO, html: Path | None, start: str, **options: Any) -> None:
     from cardviz.cards.deck import spaced
     from cardviz.cards.notation import MAX_TEXT_BYTES
     from cardviz.cards.parse import parse_deck
-    from cardviz.maths import report
+    from cardviz.topics.mixing import report
 
     options["full"] |= start == "factory"
     cards = parse_deck(_read(file, MAX_TEXT_BYTES), **options)

@@ -5,7 +5,7 @@ from collections import Counter
 import pytest
 
 import cardviz as cv
-from cardviz.maths import homework
+from cardviz.topics.riffle import homework
 from tests.baselines import trick_by_rotating
 
 SAVED_AS = {

@@ -9,9 +9,9 @@ from typing import NamedTuple
 from cardviz import api
 from cardviz.cards.deck import Cards, Deck, new_deck, spaced
 from cardviz.classroom.pages import document
-from cardviz.maths import counting
-from cardviz.maths.odds import pile_odds
-from cardviz.maths.report import deck_report
+from cardviz.topics.mixing.odds import pile_odds
+from cardviz.topics.mixing.report import deck_report
+from cardviz.topics.riffle import counting
 from cardviz.tracing.step import Step, plural
 from cardviz.views import shapes, shows, stills
 from cardviz.views.shapes import PAPER

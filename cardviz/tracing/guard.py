@@ -24,7 +24,7 @@ _LIBRARIES = (
     f"{_PACKAGE}{Path('/')}",
     "<frozen",
 )
-_OUR_ALGORITHMS = str(_PACKAGE / "algorithms")
+_OUR_ALGORITHMS = str(_PACKAGE / "topics")
 
 
 @dataclass

@@ -5,7 +5,7 @@ from dataclasses import replace
 from types import FrameType, SimpleNamespace
 from typing import Any
 
-from cardviz.maths.comparisons import Tally, unwrap
+from cardviz.tracing.comparisons import Tally, unwrap
 from cardviz.tracing.recorder import Recorder
 from cardviz.tracing.source import Listing, plain_source
 from cardviz.tracing.step import MAX_STEPS, Step, Trace

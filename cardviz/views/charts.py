@@ -10,13 +10,15 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.ticker import PercentFormatter
 
-from cardviz.cards.counts import parse_counts
 from cardviz.cards.deck import Deck, whole
-from cardviz.maths import counting, mixing, race
-from cardviz.maths.listing import nth_hands
-from cardviz.maths.odds import pile_odds
-from cardviz.maths.simulation import count_piles, sample_decks
-from cardviz.tracing.sorts import TRACERS
+from cardviz.topics.mixing import spread as mixing
+from cardviz.topics.mixing.counts import parse_counts
+from cardviz.topics.mixing.odds import pile_odds
+from cardviz.topics.mixing.simulation import count_piles, sample_decks
+from cardviz.topics.riffle import counting
+from cardviz.topics.riffle.outcomes import nth_hands
+from cardviz.topics.sorts import race
+from cardviz.topics.sorts.players import TRACERS
 from cardviz.tracing.step import plural
 from cardviz.views.axes import BLUE, GREY, ORANGE, PALE, begin, lines, log_x, side_note
 

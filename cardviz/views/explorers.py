@@ -6,14 +6,15 @@ from typing import Any
 
 import cardviz.views.panel as ui
 from cardviz import api
-from cardviz.algorithms.trick import Rule
-from cardviz.cards.counts import parse_counts
 from cardviz.cards.deck import RANK_NAMES, Cards, Deck, new_deck, ranks, spaced
 from cardviz.cards.parse import as_deck, parse_deck
-from cardviz.maths import counting, race
-from cardviz.maths.homework import compare_shuffles
-from cardviz.maths.report import deck_report
-from cardviz.tracing.sorts import TRACERS
+from cardviz.topics.mixing.counts import parse_counts
+from cardviz.topics.mixing.report import deck_report
+from cardviz.topics.riffle import counting
+from cardviz.topics.riffle.homework import compare_shuffles
+from cardviz.topics.sorts import race
+from cardviz.topics.sorts.players import TRACERS
+from cardviz.topics.trick.plain import Rule
 from cardviz.tracing.step import drawable, plural, say
 from cardviz.views import charts, shows
 from cardviz.views.panel import Panel, View

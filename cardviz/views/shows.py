@@ -6,11 +6,14 @@ from math import comb
 from typing import Any
 
 from cardviz import api
-from cardviz.algorithms.riffle import Packet
-from cardviz.algorithms.trick import Rule
 from cardviz.cards.deck import Cards, whole
 from cardviz.cards.parse import places
-from cardviz.tracing import patience, riffle, sorts, trick
+from cardviz.topics.patience import players as patience
+from cardviz.topics.riffle import players as riffle
+from cardviz.topics.riffle.plain import Packet
+from cardviz.topics.sorts import players as sorts
+from cardviz.topics.trick import players as trick
+from cardviz.topics.trick.plain import Rule
 from cardviz.tracing import watch as watching
 from cardviz.tracing.step import Step, check_drawable, drawable
 from cardviz.views import stills

@@ -7,8 +7,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import cardviz as cv
-from cardviz.algorithms import riffle as plain
-from cardviz.maths.listing import nth_hands
+from cardviz.topics.riffle import plain
+from cardviz.topics.riffle.outcomes import nth_hands
 
 orders = st.integers(1, 40).flatmap(lambda k: st.permutations(range(k)))
 

@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import cardviz as cv
-from cardviz.algorithms.patience import sort_by_hand
+from cardviz.topics.patience.plain import sort_by_hand
 
 SORTS = [cv.patience_sort, cv.quicksort, cv.mergesort, cv.insertion_sort, cv.selection_sort]
 

@@ -3,8 +3,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import cardviz as cv
-from cardviz.algorithms import trick as plain
-from cardviz.maths import fast_trick
+from cardviz.topics.trick import fast as fast_trick
+from cardviz.topics.trick import plain
 from cardviz.views.explorers import RULES
 from tests.baselines import trick_by_rotating
 

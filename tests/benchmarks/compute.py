@@ -5,7 +5,7 @@ import tempfile
 from pathlib import Path
 
 import cardviz as cv
-from cardviz.maths import odds
+from cardviz.topics.mixing import odds
 from tests import baselines
 from tests.benchmarks.timing import CARDVIZ, best, row
 

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 import cardviz as cv
-from cardviz.maths import mixing
+from cardviz.topics.mixing import spread as mixing
 from tests.baselines import odds_by_partitions
 
 

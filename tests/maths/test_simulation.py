@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import cardviz as cv
-from cardviz.maths import simulation
+from cardviz.topics.mixing import simulation
 from tests.baselines import piles_by_bisect
 
 CHI_SQUARE_LIMIT = 173  # exceeded one time in a thousand, with 119 degrees of freedom

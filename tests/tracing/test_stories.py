@@ -4,7 +4,7 @@ from collections import Counter
 import pytest
 
 import cardviz as cv
-from cardviz.algorithms.sorts import SORTS
+from cardviz.topics.sorts.plain import SORTS
 from cardviz.tracing.story import Story
 
 

@@ -4,7 +4,7 @@ import pytest
 from PIL import Image
 
 import cardviz as cv
-from cardviz.algorithms.sorts import SORTS
+from cardviz.topics.sorts.plain import SORTS
 from cardviz.views import shapes
 from cardviz.views.layout import TABLE_WIDTHS, lay_out, positions, scene
 

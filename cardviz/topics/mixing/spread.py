@@ -4,8 +4,8 @@ from math import comb, factorial
 
 import numpy as np
 
-from cardviz.maths.counting import orders_by_inversions
-from cardviz.maths.simulation import Array
+from cardviz.topics.mixing.simulation import Array
+from cardviz.topics.riffle.counting import orders_by_inversions
 
 
 def position_odds(k: int, riffles: int) -> Array:

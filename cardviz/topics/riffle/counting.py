@@ -6,9 +6,9 @@ from itertools import accumulate
 from math import comb, factorial
 from typing import Any
 
-from cardviz.algorithms.riffle import rising_sequences
 from cardviz.cards.deck import Cards, whole
 from cardviz.cards.parse import as_deck, places
+from cardviz.topics.riffle.plain import rising_sequences
 
 MAX_CARDS = 1000
 MAX_RIFFLES = 40

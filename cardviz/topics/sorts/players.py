@@ -4,10 +4,10 @@ from bisect import bisect_right
 from collections.abc import Callable
 from typing import Any
 
-from cardviz.algorithms import sorts
 from cardviz.cards.deck import Deck
-from cardviz.maths.comparisons import Tally
-from cardviz.tracing import patience
+from cardviz.topics.patience import players as patience
+from cardviz.topics.sorts import plain as sorts
+from cardviz.tracing.comparisons import Tally
 from cardviz.tracing.step import Step, Trace, plural, say
 from cardviz.tracing.story import Story, Variables
 

@@ -5,9 +5,9 @@ from itertools import combinations
 from math import comb
 from typing import Any
 
-from cardviz.algorithms.riffle import Packet, divisions
 from cardviz.cards.deck import RANKS
-from cardviz.maths.counting import count_ways
+from cardviz.topics.riffle.counting import count_ways
+from cardviz.topics.riffle.plain import Packet, divisions
 
 _BLOCK_LINES = 70_000
 

@@ -5,10 +5,10 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import islice
 
-from cardviz.algorithms.riffle import rising_sequences
 from cardviz.cards.deck import RANKS, spaced, whole
-from cardviz.maths import listing
-from cardviz.maths.counting import count_orders, count_ways
+from cardviz.topics.riffle import outcomes as listing
+from cardviz.topics.riffle.counting import count_orders, count_ways
+from cardviz.topics.riffle.plain import rising_sequences
 
 MAX_ROUNDS = 7
 MAX_LINES = 10**9

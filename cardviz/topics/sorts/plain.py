@@ -4,7 +4,7 @@ from collections import deque
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from cardviz.algorithms.patience import patience_sort
+from cardviz.topics.patience.plain import patience_sort
 
 
 def selection_sort(deck: Sequence[Any]) -> list[Any]:

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from dataclasses import replace
 from itertools import accumulate
 
-from cardviz.algorithms import trick
 from cardviz.cards.deck import Deck
+from cardviz.topics.trick import plain as trick
 from cardviz.tracing.step import Question, Step, Trace, plural, say
 from cardviz.tracing.story import Story, Variables
 

@@ -5,11 +5,11 @@ from dataclasses import replace
 from math import comb
 from typing import Any
 
-from cardviz.algorithms import riffle
-from cardviz.algorithms.riffle import Packet
 from cardviz.cards.deck import Deck
-from cardviz.maths.counting import count_ways
-from cardviz.maths.listing import nth_hands
+from cardviz.topics.riffle import plain as riffle
+from cardviz.topics.riffle.counting import count_ways
+from cardviz.topics.riffle.outcomes import nth_hands
+from cardviz.topics.riffle.plain import Packet
 from cardviz.tracing.step import Node, Question, Step, Trace, plural, say
 from cardviz.tracing.story import Story, Variables
 

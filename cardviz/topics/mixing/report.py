@@ -6,11 +6,12 @@ from dataclasses import dataclass
 from fractions import Fraction
 from math import factorial
 
-from cardviz.algorithms.patience import deal_piles
-from cardviz.algorithms.riffle import rising_sequences
 from cardviz.cards.deck import Card, Cards, factory_deck, whole
 from cardviz.cards.parse import as_deck, places
-from cardviz.maths import counting, odds
+from cardviz.topics.mixing import odds
+from cardviz.topics.patience.plain import deal_piles
+from cardviz.topics.riffle import counting
+from cardviz.topics.riffle.plain import rising_sequences
 
 MAX_CARDS = 208
 _SIMULATED_DECKS = 20_000
@@ -84,7 +85,7 @@ def _pile_law(k: int) -> Mapping[int, Fraction | int]:
         return odds.pile_odds(k)
     import numpy as np
 
-    from cardviz.maths.simulation import count_piles, sample_decks
+    from cardviz.topics.mixing.simulation import count_piles, sample_decks
 
     return dict(
         enumerate(np.bincount(count_piles(sample_decks(k, _SIMULATED_DECKS, seed=0))).tolist())

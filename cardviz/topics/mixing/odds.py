@@ -11,7 +11,7 @@ from math import comb, factorial
 from typing import Any
 
 from cardviz.cards.deck import whole
-from cardviz.maths.counting import SIMULATE
+from cardviz.topics.riffle.counting import SIMULATE
 
 MAX_CARDS = 64
 MAX_RIFFLES = 20

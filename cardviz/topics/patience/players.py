@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from typing import Any
 
-from cardviz.algorithms import patience
 from cardviz.cards.deck import Deck
-from cardviz.maths.comparisons import Tally, unwrap
+from cardviz.topics.patience import plain as patience
+from cardviz.tracing.comparisons import Tally, unwrap
 from cardviz.tracing.step import MAX_CARDS, Node, Pile, Question, Step, Trace, plural, say
 from cardviz.tracing.story import Story, Variables
 

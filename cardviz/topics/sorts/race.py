@@ -4,10 +4,10 @@ import random
 import timeit
 from functools import cache, partial
 
-from cardviz.algorithms.patience import sort_by_hand
-from cardviz.algorithms.sorts import SORTS, Sort
 from cardviz.cards.deck import whole
-from cardviz.maths.comparisons import count_comparisons
+from cardviz.topics.patience.plain import sort_by_hand
+from cardviz.topics.sorts.plain import SORTS, Sort
+from cardviz.tracing.comparisons import count_comparisons
 
 KINDS = ("random", "sorted", "reversed", "riffled once", "many ties")
 SIZES = (16, 32, 64, 128, 256, 512)

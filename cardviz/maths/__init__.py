@@ -1,1 +1,0 @@
-"""Counting, exact odds, simulation, and fast paths for the plain algorithms."""

@@ -1,0 +1,1 @@
+"""Patience sorting, and the longest increasing subsequence."""

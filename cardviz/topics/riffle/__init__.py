@@ -1,0 +1,1 @@
+"""Riffle shuffles: listing them, counting them, and the fewest that reach an order."""

@@ -1,0 +1,1 @@
+"""Patience sort's rivals, and the race between them all."""

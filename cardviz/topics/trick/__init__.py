@@ -1,0 +1,1 @@
+"""The card trick, solved by running a deque backwards."""
