@@ -8,6 +8,7 @@ dependencies:
   - ipywidgets>=8.1
   - jupyterlab>=4.4
   - latex2mathml>=3.77
+  - lazy-loader>=0.4
   - matplotlib-base>=3.9
   - nbclient>=0.10
   - nbconvert>=7.16
@@ -23,6 +24,7 @@ dependencies:
   - nbval>=0.11
   - playwright-python>=1.45
   - pytest>=8.2
+  - pytest-xdist>=3.6
   - pyyaml>=6
   - pip
   - pip:

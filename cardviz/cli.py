@@ -114,7 +114,7 @@ def trick(n: int | None) -> None:
 
     Without N, reads the contest format from standard input: the number of cases, then each n.
     """
-    from cardviz.api import arrange_trick, trick_size
+    from cardviz.topics.trick.api import arrange_trick, trick_size
 
     for size in [trick_size(size, low=1) for size in (_contest_cases() if n is None else [n])]:
         stack = arrange_trick(size)
@@ -154,11 +154,11 @@ def deck(file: BinaryIO, html: Path | None, start: str, **options: Any) -> None:
 
     Reads FILE or standard input, top card first: AS TH 7D, or 3 1 2, or ace of spades, ...
     """
-    from cardviz import api
     from cardviz.cards.deck import spaced
     from cardviz.cards.notation import MAX_TEXT_BYTES
     from cardviz.cards.parse import parse_deck
     from cardviz.topics.mixing import report
+    from cardviz.topics.patience import api
 
     options["full"] |= start == "factory"
     cards = parse_deck(_read(file, MAX_TEXT_BYTES), **options)
@@ -178,7 +178,7 @@ def deck(file: BinaryIO, html: Path | None, start: str, **options: Any) -> None:
         except ValueError as error:
             raise ValueError(f'--start takes "sorted", "factory" or the cards. {error}') from None
     if html:
-        from cardviz.views.shows import show_patience
+        from cardviz.topics.patience.shows import show_patience
 
         show_patience(cards).save(html)
     click.echo("\n".join(lines))

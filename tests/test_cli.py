@@ -127,5 +127,5 @@ def test_help_and_version(cardviz):
 
 def test_small_jobs_load_no_big_library(cardviz):
     loaded = cardviz("trick", 5, PYTHONPROFILEIMPORTTIME="1").stderr
-    assert "cardviz.api" in loaded
+    assert "cardviz.topics.trick.fast" in loaded
     assert [name for name in ("sympy", "matplotlib", "ipywidgets", "numpy") if name in loaded] == []

@@ -152,3 +152,8 @@ def places(order: Deck, start: Cards | None = None) -> list[int]:
     if faults:
         raise ValueError(" ".join(["The deck and its starting order differ.", *faults]))
     return [place[card] for card in order]
+
+
+def packet(cards: Cards) -> tuple[Any, ...]:
+    """Unlike a deck, a packet typed as text may be empty."""
+    return () if isinstance(cards, str) and not cards.strip() else tuple(as_deck(cards))

@@ -6,14 +6,14 @@ from html import escape
 from math import comb, factorial
 from typing import NamedTuple
 
-from cardviz import api
+import cardviz as cv
 from cardviz.cards.deck import Cards, Deck, new_deck, spaced
 from cardviz.classroom.pages import document
 from cardviz.topics.mixing.odds import pile_odds
 from cardviz.topics.mixing.report import deck_report
 from cardviz.topics.riffle import counting
 from cardviz.tracing.step import Step, plural
-from cardviz.views import shapes, shows, stills
+from cardviz.views import shapes, stills
 from cardviz.views.shapes import PAPER
 
 
@@ -31,7 +31,7 @@ def _row(cards: Cards) -> Step:
 def _shuffled(rng: random.Random, size: int, sequences: range | None = None) -> list[int]:
     while True:
         deck = rng.sample(range(1, size + 1), size)
-        if len(api.rising_sequences(deck)) in (sequences or range(3, size)):
+        if len(cv.rising_sequences(deck)) in (sequences or range(3, size)):
             return deck
 
 
@@ -45,13 +45,13 @@ def _next_frame(steps: tuple[Step, ...], index: int, ahead: int, question: str) 
 
 def _riffle(rng: random.Random) -> Iterator[Problem]:
     deck = rng.sample(range(2, 10), 5)
-    cuts = " ".join(f"({spaced(left)} | {spaced(right)})" for left, right in api.divisions(deck))
+    cuts = " ".join(f"({spaced(left)} | {spaced(right)})" for left, right in cv.divisions(deck))
     yield Problem("List every division of this deck.", _row(deck), cuts)
-    steps = shows.show_recursion(deck[:2], deck[2:4]).steps
+    steps = cv.show_recursion(deck[:2], deck[2:4]).steps
     packets = Step("", {name: pile for name, pile in steps[0].piles.items() if pile})
-    orders = _listed(api.interleavings(deck[:2], deck[2:4]))
+    orders = _listed(cv.interleavings(deck[:2], deck[2:4]))
     yield Problem("List every interleaving of these packets.", packets, orders)
-    steps = shows.show_interleaving(deck[:3], deck[3:], rng.randint(2, 9)).steps
+    steps = cv.show_interleaving(deck[:3], deck[3:], rng.randint(2, 9)).steps
     sides = ["left" if step.moved[0] in deck[:3] else "right" for step in steps[2:4]]
     words = (
         f"The next card comes from the {sides[0]}, then one from the {sides[1]}. Draw the result."
@@ -59,7 +59,7 @@ def _riffle(rng: random.Random) -> Iterator[Problem]:
     yield _next_frame(steps, 1, 2, words)
     impossible = _shuffled(rng, 4)
     words = f"Explain why one riffle of 1 2 3 4 can't give {spaced(impossible)}."
-    runs = _listed(api.rising_sequences(impossible))
+    runs = _listed(cv.rising_sequences(impossible))
     yield Problem(words, None, f"The cards still in order are {runs}: more than two packets.")
 
 
@@ -74,17 +74,17 @@ def _counting(rng: random.Random) -> Iterator[Problem]:
         deck = _shuffled(rng, 7, range(sequences, sequences + 1))
         verdict = "Yes" if sequences == 2 else "No"
         words = "List the rising sequences. Can one riffle of a sorted deck give this order?"
-        yield Problem(words, _row(deck), f"{_listed(api.rising_sequences(deck))}. {verdict}.")
+        yield Problem(words, _row(deck), f"{_listed(cv.rising_sequences(deck))}. {verdict}.")
 
 
 def _again(rng: random.Random) -> Iterator[Problem]:
     deck = _shuffled(rng, 8, range(3, 5))
-    runs, route = api.rising_sequences(deck), api.fewest_riffles(deck)
+    runs, route = cv.rising_sequences(deck), cv.fewest_riffles(deck)
     words = "List the rising sequences. What is the fewest riffles that give this from sorted?"
     yield Problem(words, _row(deck), f"{_listed(runs)}: {plural(len(route), 'riffle')}")
     words = "Find such a route: write the deck after each riffle."
     yield Problem(words, None, f"For example: {_listed(route)}", 22)
-    steps = shows.show_faro(_shuffled(rng, 8), 1).steps
+    steps = cv.show_faro(_shuffled(rng, 8), 1).steps
     yield Problem(
         "Draw this deck after one out-faro.",
         _row(steps[0].piles["Deck"]),
@@ -101,15 +101,15 @@ def _again(rng: random.Random) -> Iterator[Problem]:
 def _trick(rng: random.Random) -> Iterator[Problem]:
     deck = _shuffled(rng, 5)
     words = "Perform the trick (1 under, reveal, 2 under, reveal, ...). In what order do they come?"
-    yield Problem(words, _row(deck), spaced(api.perform_trick(deck)))
-    steps = shows.show_trick(n := rng.randint(6, 8)).steps
+    yield Problem(words, _row(deck), spaced(cv.perform_trick(deck)))
+    steps = cv.show_trick(n := rng.randint(6, 8)).steps
     card = rng.randint(2, 3)
     index = max(i for i, step in enumerate(steps) if step.counters.get("card") == card + 1)
     words = f"The stack for {n} cards is built backwards. Place the {card}, move, and redraw it."
     yield _next_frame(steps, index, card + 1, words)
     n, under = rng.randint(5, 7), rng.randint(1, 3)
     words = f"Stack {n} cards for a new rule: {under} under before every reveal."
-    yield Problem(words, None, spaced(api.arrange_trick(n, lambda _: under)), 26)
+    yield Problem(words, None, spaced(cv.arrange_trick(n, lambda _: under)), 26)
     n = rng.randrange(20, 100, 10)
     words = f"How many cards go under, in all, in the usual trick with {n} cards?"
     yield Problem(words, None, f"{n} × {n + 1} / 2 = {n * (n + 1) // 2:,}", 10)
@@ -121,13 +121,13 @@ def _piles(step: Step) -> Step:
 
 def _patience(rng: random.Random) -> Iterator[Problem]:
     deck = _shuffled(rng, 10)
-    dealt = shows.show_piles(deck).steps[-1]
+    dealt = cv.show_piles(deck).steps[-1]
     yield Problem("Deal this deck into piles.", _row(deck), _piles(dealt), 36)
-    longest = api.longest_increasing(deck)
+    longest = cv.longest_increasing(deck)
     words = "Find a longest increasing subsequence of that deck. How do you know none is longer?"
     answer = f"For example {spaced(longest)}. It can take only one card from each of the "
     yield Problem(words, None, f"{answer}{len(longest)} piles.")
-    steps = shows.show_piles(_shuffled(rng, 9)).steps
+    steps = cv.show_piles(_shuffled(rng, 9)).steps
     yield _next_frame(steps, 5, 2, "Draw the piles after two more cards are dealt.")._replace(
         space_mm=36
     )
@@ -136,7 +136,7 @@ def _patience(rng: random.Random) -> Iterator[Problem]:
 def _race(rng: random.Random) -> Iterator[Problem]:
     deck = _shuffled(rng, 8)
     runs = {
-        name: shows.show_sort(deck, name).steps for name in ("insertion", "selection", "mergesort")
+        name: cv.show_sort(deck, name).steps for name in ("insertion", "selection", "mergesort")
     }
     words = "Insertion sort is under way. Draw the sorted row after two more cards."
     yield _next_frame(runs["insertion"], 3, 2, words)._replace(space_mm=18)
@@ -162,7 +162,7 @@ def _shuffledness(rng: random.Random) -> Iterator[Problem]:
     answer = f"{report.piles} piles, {report.rising_sequences} rising sequences, "
     words = "This deck began sorted. Count its piles, rising sequences and inversions."
     yield Problem(words, _row(deck), f"{answer}{report.inversions} inversions", 40)
-    fewest = len(api.fewest_riffles(deck))
+    fewest = len(cv.fewest_riffles(deck))
     words = "Which numbers of riffles does that deck rule out? Does it prove a fair shuffle?"
     yield Problem(
         words, None, f"Fewer than {fewest}. No: a stacked deck could be in the same order."

@@ -9,7 +9,7 @@ from itertools import pairwise, permutations
 from math import factorial
 from typing import Any
 
-from cardviz import api
+import cardviz as api
 from cardviz.practice import solutions as right
 from cardviz.practice.solutions import Row
 

@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 import cardviz as cv
 from cardviz.topics.trick import fast as fast_trick
 from cardviz.topics.trick import plain
-from cardviz.views.explorers import RULES
+from cardviz.topics.trick.panels import RULES
 from tests.baselines import trick_by_rotating
 
 

@@ -1,0 +1,125 @@
+"""Charts of mixing. Each draws on `ax`, or on a new figure, and returns the Axes."""
+
+from collections import Counter
+from collections.abc import Iterable
+from functools import cache
+from math import sqrt
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.ticker import PercentFormatter
+
+from cardviz.cards.deck import whole
+from cardviz.topics.mixing import spread as mixing
+from cardviz.topics.mixing.counts import parse_counts
+from cardviz.topics.mixing.odds import pile_odds
+from cardviz.topics.mixing.simulation import count_piles, sample_decks
+from cardviz.topics.riffle import counting
+from cardviz.tracing.step import plural
+from cardviz.views.axes import BLUE, ORANGE, begin, lines, side_note
+
+
+@cache
+def _distances(k: int) -> list[float]:
+    return [float(counting.distance_from_random(k, riffles)) for riffles in range(21)]
+
+
+def plot_distance(k: int = 52, riffles: int = 7, ax: Axes | None = None) -> Axes:
+    """Total variation distance from random after 0..20 GSR riffles, with `riffles` picked out."""
+    distances = _distances(whole("k", k, 1))
+    distance = distances[whole("riffles", riffles, 0, 20)]
+    words = f"{distance:.3f} after {plural(riffles, 'riffle')}"
+    title = f"How far {k} cards are from random (GSR)"
+    ax = begin(ax, title, "riffles", "total variation distance", f"It is {words}.")
+    ax.plot(range(21), distances, "o-", color=BLUE, markersize=4)
+    ax.plot(riffles, distance, "D", color=ORANGE, markersize=10)
+    ax.text(riffles + 0.5, distance + 0.04, words, color=ORANGE, fontsize=12)
+    ax.set(ylim=(-0.03, 1.12), yticks=[0, 0.25, 0.5, 0.75, 1])
+    return ax
+
+
+def plot_positions(k: int = 52, riffles: int = 1, ax: Axes | None = None) -> Axes:
+    """A heat map of where each card ends up after GSR riffles."""
+    k, riffles = whole("k", k, 2, 104), whole("riffles", riffles, 0, counting.MAX_RIFFLES)
+    odds = k * mixing.position_odds(k, riffles)
+    title = f"Where each card is after {plural(riffles, 'GSR riffle')}"
+    alt = f"The likeliest place is {odds.max():.2f} times as likely as in a random deck."
+    ax = begin(ax, title, "where it ends (1 is the top)", "where it began", alt)
+    extent = (0.5, k + 0.5, k + 0.5, 0.5)
+    ax.imshow(odds, "Blues", vmin=0, vmax=3, extent=extent, aspect="auto", interpolation="none")
+    ax.set_yticks(
+        sorted({1, *range(10, k + 1, 10 if k < 60 else 20)} if k > 10 else range(1, k + 1))
+    )
+    # A key of our own, because a panel can't wipe a colorbar that sits in an inset.
+    key = ax.inset_axes((1.03, 0, 0.035, 1), xticks=[])
+    key.imshow(np.linspace(3, 0, 64)[:, None], "Blues", extent=(0, 1, 0, 3), aspect="auto")
+    key.set_yticks(range(4), ["never", "as if random", "twice as likely", "3 times or more"])
+    key.yaxis.tick_right()
+    return ax
+
+
+def plot_piles(
+    k: int = 52,
+    riffles: int | None = None,
+    counts: Iterable[int] | str | None = None,
+    ax: Axes | None = None,
+) -> Axes:
+    """The exact law of the pile count, with observed `counts` (numbers, or pasted text) over it."""
+    law = {piles: float(chance) for piles, chance in pile_odds(k, riffles).items()}
+    mean = sum(piles * chance for piles, chance in law.items())
+    model = (
+        "a perfectly random deck" if riffles is None else f"after {plural(riffles, 'GSR riffle')}"
+    )
+    ax = begin(ax, f"Piles from {k} cards: {model}", "piles", "chance", f"The mean is {mean:.3f}.")
+    ax.bar(shown := [p for p in law if law[p] > 1e-4], [law[p] for p in shown], color=BLUE)
+    side_note(ax, 0.95, f"bars: exact law\nmean {mean:.3f}", BLUE)
+    if counts is not None:
+        typed = parse_counts(counts, cards=k) if isinstance(counts, str) else counts
+        seen = {whole("A pile count", p, 1, k): n for p, n in Counter(typed).items()}
+        if total := sum(seen.values()):
+            shares = [n / total for n in seen.values()]
+            ax.plot(list(seen), shares, "D", color=ORANGE, markeredgecolor="white", markersize=9)
+            average = sum(p * n for p, n in seen.items()) / total
+            side_note(ax, 0.75, f"◆ {plural(total, 'deck')}\nmean {average:.3f}", ORANGE)
+            shown += seen
+    if riffles is not None:
+        fair = {p: float(chance) for p, chance in pile_odds(k).items() if chance > 1e-4}
+        ax.plot(list(fair), list(fair.values()), "--", color="black", drawstyle="steps-mid")
+        side_note(ax, 0.55, "dashes: a\nrandom deck", "black")
+        shown += fair
+    ax.set_xlim(min(shown) - 1, max(shown) + 1)
+    ax.yaxis.set_major_formatter(PercentFormatter(1, 0))
+    return ax
+
+
+def plot_pile_growth(*, seed: int = 0, ax: Axes | None = None) -> Axes:
+    """The mean pile count of simulated random decks, against 2√n and its correction."""
+    sizes = [13, 26, 52, 104, 208, 312, 416]
+    means = [count_piles(sample_decks(n, 1000, seed=seed)).mean() for n in sizes]
+    alt = "The simulated mean lies below 2√n, and just above the corrected curve."
+    ax = begin(ax, "Mean piles of a perfectly random deck", "cards, n", "piles", alt)
+    series = {
+        "simulated": means,
+        "2√n corrected": [2 * sqrt(n) - 1.7711 * n ** (1 / 6) for n in sizes],
+        "(2√n)": [2 * sqrt(n) for n in sizes],
+    }
+    lines(ax, sizes, series)
+    return ax
+
+
+def plot_detectors(k: int = 52, ax: Axes | None = None) -> Axes:
+    """How well each measure tells 3..9 GSR riffles from a random deck."""
+    riffles, fair = range(3, 10), pile_odds(k)
+    series = {
+        "rising sequences": [float(counting.distance_from_random(k, m)) for m in riffles],
+        "inversions": [mixing.inversion_distance(k, m) for m in riffles],
+        "piles": [
+            float(sum(c - fair[p] for p, c in pile_odds(k, m).items() if c > fair[p]))
+            for m in riffles
+        ],
+    }
+    alt = ", ".join(f"{name} {values[riffles.index(7)]:.3f}" for name, values in series.items())
+    title = f"Three ways to detect too few GSR riffles of {k} cards"
+    ax = begin(ax, title, "riffles", "distance from a random deck's law", f"After 7: {alt}.")
+    lines(ax, riffles, series)
+    return ax

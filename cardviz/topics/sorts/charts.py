@@ -1,0 +1,78 @@
+"""Charts of the sorts. Each draws on `ax`, or on a new figure, and returns the Axes."""
+
+from functools import cache
+from math import factorial, log2
+
+import numpy as np
+from matplotlib.axes import Axes
+
+from cardviz.cards.deck import Deck, whole
+from cardviz.topics.sorts import race
+from cardviz.topics.sorts.players import TRACERS
+from cardviz.tracing.step import plural
+from cardviz.views.axes import BLUE, ORANGE, begin, lines, log_x, side_note
+
+
+def plot_race(
+    kind: str = "random", measure: str = "comparisons", *, seed: int = 0, ax: Axes | None = None
+) -> Axes:
+    """Each sort's "comparisons" or "time" against n, on log-log axes, with its fitted slope."""
+    series, slopes = {}, []
+    for name, costs in race.costs(kind, measure, seed).items():
+        slope = np.polyfit(np.log(race.SIZES), np.log(costs), 1)[0]
+        series[f"{name} {slope:.2f}"] = costs
+        if name in TRACERS:  # the built-in sort's counts change between Python releases
+            slopes.append(f"{name} {costs[-1]:,} (slope {slope:.2f})")
+    alt, unit = "Times differ from run to run.", "microseconds"
+    if measure == "comparisons":
+        alt, unit = f"At n = {race.SIZES[-1]}: {', '.join(slopes)}.", measure
+        series["(log₂ n!)"] = [log2(factorial(n)) for n in race.SIZES]
+    title = f"{measure.capitalize()} and fitted slopes: {kind} deck"
+    ax = begin(ax, title, "cards, n (log scale)", f"{unit} (log scale)", alt)
+    log_x(ax, race.SIZES)
+    lines(ax, race.SIZES, series, log=True)
+    return ax
+
+
+@cache
+def _looks_and_moves(kind: str, seed: int) -> dict[str, tuple[int, int]]:
+    deck = race.make_deck(kind, 52, seed=seed)
+    return {
+        name: (looks, TRACERS[name](Deck(deck)).steps[-1].counters["moves"])
+        for name, looks in race.looks_by_hand(deck).items()
+    }
+
+
+def plot_hand_cost(
+    ratio: int = 5, kind: str = "random", *, seed: int = 0, ax: Axes | None = None
+) -> Axes:
+    """What sorting 52 cards costs a person, if moving a card costs as much as `ratio` looks."""
+    ratio, work = whole("ratio", ratio), _looks_and_moves(kind, seed)
+    totals = {name: looks + ratio * moves for name, (looks, moves) in work.items()}
+    alt = ", ".join(f"{n} {looks} looks and {moves} moves" for n, (looks, moves) in work.items())
+    title = f"52 cards by hand, if a move costs {plural(ratio, 'look')}"
+    ax = begin(ax, title, "total cost, in looks", "", f"{alt}.")
+    looks = [looks for looks, _ in work.values()]
+    ax.barh(range(5), looks, color=BLUE)
+    ax.barh(
+        range(5),
+        [ratio * m for _, m in work.values()],
+        left=looks,
+        color=ORANGE,
+        hatch="//",
+        edgecolor="white",
+    )
+    for row, total in enumerate(totals.values()):
+        best = total == min(totals.values())
+        ax.text(
+            total,
+            row,
+            f"\N{NO-BREAK SPACE}{total:,}{' cheapest' * best}",
+            va="center",
+            fontweight=400 + 300 * best,
+        )
+    ax.set_yticks(range(5), list(work), fontsize=9.5)
+    ax.set(xlim=(0, 1.12 * max(totals.values())), ylim=(4.6, -0.6))
+    side_note(ax, 0.95, "looking (plain)", BLUE)
+    side_note(ax, 0.87, "moving (hatched)", ORANGE)
+    return ax

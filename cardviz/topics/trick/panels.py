@@ -1,0 +1,45 @@
+"""Panels of the trick."""
+
+import cardviz.views.panel as ui
+from cardviz.cards.deck import RANK_NAMES, Cards, spaced
+from cardviz.cards.parse import as_deck
+from cardviz.topics.trick import api, shows
+from cardviz.topics.trick.plain import Rule
+from cardviz.views.panel import Panel, View
+
+RULES: dict[str, Rule] = {
+    "one more each turn": lambda turn: turn,
+    "under, down": lambda turn: 1,
+    "down, under": lambda turn: int(turn > 1),
+    "Josephus: every third": lambda turn: 2,
+    "spell the rank": lambda turn: len(RANK_NAMES[(turn - 1) % 13]),
+}
+
+
+def _as_text(deck: Cards) -> str:
+    return deck if isinstance(deck, str) else str(as_deck(deck))
+
+
+def explore_trick(n: int = 5) -> Panel:
+    """Stack the trick for any size and dealing rule, or perform it."""
+
+    def draw(n: int, rule: Rule, forwards: bool) -> View:
+        stack = api.arrange_trick(n, rule)
+        player = (
+            shows.show_performance(stack, rule) if forwards else shows.show_trick(n, rule).at(-1)
+        )
+        return View(f"The stack, top card first: {spaced(stack)}", player)
+
+    film = ui.menu("show", {"stacking it": False, "performing it": True})
+    return Panel(
+        draw, n=ui.slider("cards, n", n, 1, 52), rule=ui.menu("rule", RULES), forwards=film
+    )
+
+
+def explore_stack(deck: Cards = "3 1 4 2 5") -> Panel:
+    """Type a stack of your own, and see how far the trick gets."""
+    return Panel(
+        lambda text, rule: View("", shows.show_performance(text, rule).at(-1)),
+        text=ui.typed("stack", _as_text(deck)),
+        rule=ui.menu("rule", RULES),
+    )

@@ -1,0 +1,28 @@
+"""Players of the trick."""
+
+from cardviz.cards.deck import Cards, whole
+from cardviz.topics.trick import api
+from cardviz.topics.trick import players as trick
+from cardviz.topics.trick.plain import Rule
+from cardviz.tracing.step import check_drawable, drawable
+from cardviz.views.player import Player
+
+
+def show_trick(n: int, moves: Rule | None = None) -> Player:
+    """Stack the trick for n cards, by running it backwards on a deque.
+
+    >>> show_trick(4).result
+    [2, 1, 4, 3]
+    """
+    check_drawable(whole("n", n, 1), "cv.arrange_trick")
+    return Player(trick.arranging(api.move_counts(n, moves)))
+
+
+def show_performance(deck: Cards, moves: Rule | None = None) -> Player:
+    """Perform the trick with a stack, stopping at the first card revealed out of order.
+
+    >>> show_performance("1 2 3").steps[-1].narration
+    'Reveal the top card: it is 2, not 1, so the trick fails here.'
+    """
+    cards = drawable(deck, "cv.perform_trick", ordered=True)
+    return Player(trick.performing(cards, api.move_counts(len(cards), moves)))
