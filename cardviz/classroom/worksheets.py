@@ -8,11 +8,12 @@ from typing import NamedTuple
 
 import cardviz as cv
 from cardviz.cards.deck import Cards, Deck, new_deck, spaced
+from cardviz.cards.words import plural
 from cardviz.classroom.pages import document
 from cardviz.topics.mixing.odds import pile_odds
 from cardviz.topics.mixing.report import deck_report
 from cardviz.topics.riffle import counting
-from cardviz.tracing.step import Step, plural
+from cardviz.tracing.step import Step
 from cardviz.views import shapes, stills
 from cardviz.views.shapes import PAPER
 

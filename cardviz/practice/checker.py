@@ -8,12 +8,12 @@ from dataclasses import dataclass
 from itertools import islice
 from typing import Any
 
+from cardviz.cards.words import brief, plural
 from cardviz.practice import answers
 from cardviz.practice.exercises import Exercise, find
 from cardviz.practice.mistakes import MISTAKES
 from cardviz.practice.verdict import Verdict
 from cardviz.tracing import guard, watch
-from cardviz.tracing.step import plural
 from cardviz.views.player import Player
 
 # A right answer by brute force is still right: once calls cost this much, go no larger.
@@ -73,7 +73,7 @@ def check(function: Callable[..., Any], exercise: str | None = None) -> Verdict:
     if count > 20 and words == failure.fault:
         words += f" It was right on the {count:,} inputs before this one."
     seconds = 0.4 if failure.outcome.stopped else 1.5
-    replay = Player(watch.watch(function, failure.args, seconds)[0]).at(-1)
+    replay = Player(watch.watch(function, failure.args, seconds=seconds)[0]).at(-1)
     return Verdict(False, failure.args, words, name, failure.expected, failure.given, replay)
 
 
@@ -141,7 +141,7 @@ def _shape_fault(task: Exercise, outcome: guard.Outcome) -> str:
         )
     if type(outcome.value) is list and any(map(inspect.isgenerator, outcome.value)):
         return "It yields a whole generator as one result. Use `yield from` to pass its items on."
-    return f"It should return {task.kind.wanted}, but returned {watch.brief(outcome.value)}."
+    return f"It should return {task.kind.wanted}, but returned {brief(outcome.value)}."
 
 
 def _error_fault(task: Exercise, outcome: guard.Outcome) -> str:

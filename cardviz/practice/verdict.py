@@ -6,9 +6,9 @@ from html import escape
 from itertools import zip_longest
 from typing import Any
 
+from cardviz.cards.words import brief
 from cardviz.practice.answers import as_lists
 from cardviz.tracing.step import MAX_CARDS, Pile, Step
-from cardviz.tracing.watch import brief
 from cardviz.views import stills
 from cardviz.views.player import Player
 

@@ -85,15 +85,16 @@ def _harmless_builtins(function: Callable[..., Any]) -> Iterator[None]:
 def attempt(
     function: Callable[..., Any],
     args: tuple[Any, ...],
-    recorder: Recorder | None = None,
+    observe: Callable[[FrameType, str, int | None, Any], None] | None = None,
     on_yield: Callable[[Any], None] | None = None,
     read: Callable[[Any], Any] | None = None,
+    seconds: float = SECONDS,
 ) -> Outcome:
     """Call `function` on copies of `args`, and run a generator to its end.
 
     `read` runs under the same guard, because the value may hold more of the learner's generators.
     """
-    guard = recorder or Recorder(learners_code(function), seconds=SECONDS)
+    guard = Recorder(learners_code(function), observe, seconds=seconds)
     outcome = Outcome(copy.deepcopy(args))
 
     def call() -> None:

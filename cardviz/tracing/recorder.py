@@ -24,15 +24,15 @@ class Halt(BaseException):
 
 
 class Recorder:
-    """Calls `observe(frame, event, line)` in the frames that it `follows`.
+    """Calls `observe(frame, event, line, arg)` in the frames that it `follows`.
 
-    The event is "call", "line" or "return", and `line` is the line just finished, if one was.
+    `event` and `arg` are `sys.settrace`'s, and `line` is the line just finished, if one was.
     """
 
     def __init__(
         self,
         follows: Callable[[FrameType], bool],
-        observe: Callable[[FrameType, str, int | None], None] | None = None,
+        observe: Callable[[FrameType, str, int | None, Any], None] | None = None,
         *,
         seconds: float = inf,
     ) -> None:
@@ -74,7 +74,7 @@ class Recorder:
         if not self.follows(frame):
             return None
         if self.observe and not self.stopped:
-            self.observe(frame, event, None)
+            self.observe(frame, event, None, None)
         return self._line_tracer()
 
     def _line_tracer(self) -> Any:
@@ -82,8 +82,8 @@ class Recorder:
 
         def trace(frame: FrameType, event: str, arg: Any) -> Any:
             nonlocal running
-            if self.observe and event != "exception" and not self.stopped:
-                self.observe(frame, event, running)
+            if self.observe and not self.stopped:
+                self.observe(frame, event, running, arg)
             running = frame.f_lineno if event == "line" else None
             if event == "line" and self.seconds < inf:
                 self.lines += 1

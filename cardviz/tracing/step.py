@@ -6,12 +6,11 @@ from dataclasses import dataclass, field
 from types import MappingProxyType
 from typing import Any, NamedTuple
 
-from cardviz.cards.deck import RANKS, SUIT_SYMBOLS, Cards, Deck
+from cardviz.cards.deck import Cards, Deck
 from cardviz.cards.parse import as_deck
 
 MAX_CARDS = 104
 MAX_STEPS = 3000
-_SPOKEN = {r + s: r.replace("T", "10") + SUIT_SYMBOLS[s] for r in RANKS for s in SUIT_SYMBOLS}
 SUITED = re.compile("([A2-9TJQK])([SHDC])")
 
 
@@ -87,12 +86,3 @@ def check_drawable(size: int, instead: str) -> None:
             f"A picture holds at most {MAX_CARDS} cards, and this has {size:,}. "
             f"Try fewer cards, or {instead} for the answer without a picture."
         )
-
-
-def say(*cards: Any) -> str:
-    """Cards as narration writes them: as they look, with suit symbols."""
-    return " ".join([_SPOKEN.get(label, label) for label in map(str, cards)])
-
-
-def plural(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"

@@ -62,8 +62,10 @@ class Story:
                 }
             steps.append(replace(step, line=line, **changes))
 
-        def observe(frame: FrameType, _: str, line: int | None) -> None:
+        def observe(frame: FrameType, event: str, line: int | None, _: Any) -> None:
             narrator = self._narrators.get((id(frame.f_code), line))
+            if event == "exception":
+                return
             if line and narrator and (step := narrator(Variables(**frame.f_locals))):
                 keep(step, self._listing.number(frame.f_code, line))
 

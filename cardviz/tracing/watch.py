@@ -2,7 +2,6 @@
 
 import inspect
 import re
-import reprlib
 import sys
 from collections import Counter, deque
 from collections.abc import Callable, Iterable
@@ -12,10 +11,11 @@ from types import FrameType
 from typing import Any
 
 from cardviz.cards.deck import Card
+from cardviz.cards.words import brief, plural, say
 from cardviz.tracing import guard
 from cardviz.tracing.recorder import Recorder
 from cardviz.tracing.source import Listing
-from cardviz.tracing.step import MAX_CARDS, Pile, Step, Trace, check_drawable, plural, say
+from cardviz.tracing.step import MAX_CARDS, Pile, Step, Trace, check_drawable
 
 MAX_STEPS = 1000
 _MAX_FRAMES = 12
@@ -46,9 +46,8 @@ def _frozen(item: Any) -> Any:
 
 
 class _Watcher:
-    def __init__(self, function: Callable[..., Any], seconds: float) -> None:
+    def __init__(self, function: Callable[..., Any]) -> None:
         self.follows = guard.learners_code(function)
-        self.recorder = Recorder(self.follows, self.observe, seconds=seconds)
         self.listing = Listing()
         self.steps: list[Step] = []
         self.holders: set[str] = set()  # variables seen to take a card out of a pile
@@ -105,7 +104,9 @@ class _Watcher:
             frame = frame.f_back
         return frames
 
-    def observe(self, frame: FrameType, event: str, line: int | None) -> None:
+    def observe(self, frame: FrameType, event: str, line: int | None, _: Any) -> None:
+        if event == "exception" or len(self.steps) >= MAX_STEPS - 1:
+            return
         code = frame.f_code
         if code.co_name.startswith("<") and self.steps:
             return  # a comprehension or a key function is part of its caller's line
@@ -137,28 +138,14 @@ class _Watcher:
 
     def keep(self, words: str, moved: tuple[Any, ...] = (), extra: Piles | None = None) -> None:
         self.steps.append(Step(words, self.piles | (extra or {}), moved, self.counters, self.line))
-        if len(self.steps) == MAX_STEPS - 1:
-            self.recorder.stopped = f"a replay holds at most {MAX_STEPS:,} steps"
 
     def on_yield(self, item: Any) -> None:
-        if not self.recorder.stopped:
+        if len(self.steps) < MAX_STEPS - 1:
             self.keep(f"{self.where()} yields {brief(item)}.", extra=as_piles("yielded", item))
 
 
 def _labels(cards: Iterable[Any]) -> Counter[str]:
     return Counter(map(str, cards))
-
-
-def brief(value: Any) -> str:
-    if "__str__" in vars(type(value)) and "__repr__" not in vars(type(value)):
-        return str(value)
-    short = reprlib.Repr()
-    short.maxlist = short.maxtuple = short.maxdeque = 14
-    try:
-        text = short.repr(value)
-    except ValueError:
-        return "a huge number"
-    return text if len(text) <= 90 else f"{text[:87]}..."
 
 
 def _describe(before: Piles, after: Piles) -> tuple[str, tuple[Any, ...]]:
@@ -201,17 +188,17 @@ def _describe(before: Piles, after: Piles) -> tuple[str, tuple[Any, ...]]:
 
 
 def watch(
-    function: Callable[..., Any], args: tuple[Any, ...], seconds: float = 3
+    function: Callable[..., Any], args: tuple[Any, ...], **limits: Any
 ) -> tuple[Trace, guard.Outcome]:
     if not callable(function):
         raise TypeError("Give the function's name, then its arguments: cv.watch(my_sort, [3, 1]).")
     for arg in args:
         if isinstance(arg, (*_SEQUENCES, range)):
             check_drawable(len(arg), "a plain call")
-    watcher = _Watcher(function, seconds)
+    watcher = _Watcher(function)
     if code := getattr(inspect.unwrap(function), "__code__", None):
         watcher.listing.add(code)
-    outcome = guard.attempt(function, args, watcher.recorder, watcher.on_yield)
+    outcome = guard.attempt(function, args, watcher.observe, watcher.on_yield, **limits)
     if watcher.root and not outcome.fault:
         # The answer comes from the outermost call, whichever call ran last.
         watcher.line = watcher.listing.number(watcher.root.f_code, watcher.root.f_lineno)

@@ -10,7 +10,8 @@ from os import PathLike
 from pathlib import Path
 from typing import Any
 
-from cardviz.tracing.step import Step, Trace, plural, say
+from cardviz.cards.words import plural, say
+from cardviz.tracing.step import Step, Trace
 from cardviz.views import shapes, stills
 from cardviz.views.film import Film
 from cardviz.views.layout import TABLE_WIDTHS, lay_out, sprite_shapes

@@ -10,7 +10,8 @@ from pathlib import Path
 from typing import Any
 
 from cardviz.cards.deck import SUIT_SYMBOLS
-from cardviz.tracing.step import Step, Trace, say
+from cardviz.cards.words import say
+from cardviz.tracing.step import Step, Trace
 from cardviz.views import shapes
 from cardviz.views.film import Film
 from cardviz.views.layout import Layout, lay_out, moved_to, positions, scene

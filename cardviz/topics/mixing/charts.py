@@ -10,12 +10,12 @@ from matplotlib.axes import Axes
 from matplotlib.ticker import PercentFormatter
 
 from cardviz.cards.deck import whole
+from cardviz.cards.words import plural
 from cardviz.topics.mixing import spread as mixing
 from cardviz.topics.mixing.counts import parse_counts
 from cardviz.topics.mixing.odds import pile_odds
 from cardviz.topics.mixing.simulation import count_piles, sample_decks
 from cardviz.topics.riffle import counting
-from cardviz.tracing.step import plural
 from cardviz.views.axes import BLUE, ORANGE, begin, lines, side_note
 
 

@@ -6,10 +6,10 @@ from typing import Any
 import cardviz.views.panel as ui
 from cardviz.cards.deck import Cards, Deck, new_deck
 from cardviz.cards.parse import as_deck, parse_deck
+from cardviz.cards.words import plural
 from cardviz.topics.mixing import charts
 from cardviz.topics.mixing.counts import parse_counts
 from cardviz.topics.mixing.report import deck_report
-from cardviz.tracing.step import plural
 from cardviz.views.panel import Panel, View
 
 

@@ -5,8 +5,8 @@ from typing import Any
 import cardviz.views.panel as ui
 from cardviz.cards.deck import Cards, new_deck
 from cardviz.cards.parse import as_deck, parse_deck
+from cardviz.cards.words import plural, say
 from cardviz.topics.patience import api, shows
-from cardviz.tracing.step import plural, say
 from cardviz.views.panel import Panel, View
 
 

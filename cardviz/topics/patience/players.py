@@ -4,9 +4,10 @@ from collections.abc import Sequence
 from typing import Any
 
 from cardviz.cards.deck import Deck
+from cardviz.cards.words import plural, say
 from cardviz.topics.patience import plain as patience
 from cardviz.tracing.comparisons import Tally, unwrap
-from cardviz.tracing.step import MAX_CARDS, Node, Pile, Question, Step, Trace, plural, say
+from cardviz.tracing.step import MAX_CARDS, Node, Pile, Question, Step, Trace
 from cardviz.tracing.story import Story, Variables
 
 _NEW_PILE = "A new pile"

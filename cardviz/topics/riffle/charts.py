@@ -7,9 +7,9 @@ from matplotlib.axes import Axes
 from matplotlib.ticker import PercentFormatter
 
 from cardviz.cards.deck import whole
+from cardviz.cards.words import plural
 from cardviz.topics.riffle import counting
 from cardviz.topics.riffle.outcomes import nth_hands
-from cardviz.tracing.step import plural
 from cardviz.views.axes import BLUE, GREY, ORANGE, PALE, begin, lines, side_note
 
 

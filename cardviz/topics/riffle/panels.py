@@ -6,9 +6,10 @@ from math import comb, factorial
 import cardviz.views.panel as ui
 from cardviz.cards.deck import Cards, new_deck, ranks
 from cardviz.cards.parse import as_deck
+from cardviz.cards.words import plural, say
 from cardviz.topics.riffle import api, charts, counting, shows
 from cardviz.topics.riffle.homework import compare_shuffles
-from cardviz.tracing.step import drawable, plural, say
+from cardviz.tracing.step import drawable
 from cardviz.views.panel import Panel, View
 
 _SLIDER_STOPS = 1000

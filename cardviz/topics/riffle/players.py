@@ -6,11 +6,12 @@ from math import comb
 from typing import Any
 
 from cardviz.cards.deck import Deck
+from cardviz.cards.words import plural, say
 from cardviz.topics.riffle import plain as riffle
 from cardviz.topics.riffle.counting import count_ways
 from cardviz.topics.riffle.outcomes import nth_hands
 from cardviz.topics.riffle.plain import Packet
-from cardviz.tracing.step import Node, Question, Step, Trace, plural, say
+from cardviz.tracing.step import Node, Question, Step, Trace
 from cardviz.tracing.story import Story, Variables
 
 MAX_LISTED_CARDS = 10

@@ -7,9 +7,9 @@ import numpy as np
 from matplotlib.axes import Axes
 
 from cardviz.cards.deck import Deck, whole
+from cardviz.cards.words import plural
 from cardviz.topics.sorts import race
 from cardviz.topics.sorts.players import TRACERS
-from cardviz.tracing.step import plural
 from cardviz.views.axes import BLUE, ORANGE, begin, lines, log_x, side_note
 
 

@@ -5,10 +5,11 @@ from collections.abc import Callable
 from typing import Any
 
 from cardviz.cards.deck import Deck
+from cardviz.cards.words import plural, say
 from cardviz.topics.patience import players as patience
 from cardviz.topics.sorts import plain as sorts
 from cardviz.tracing.comparisons import Tally
-from cardviz.tracing.step import Step, Trace, plural, say
+from cardviz.tracing.step import Step, Trace
 from cardviz.tracing.story import Story, Variables
 
 _RACE_TICKS = 150

@@ -5,8 +5,9 @@ from dataclasses import replace
 from itertools import accumulate
 
 from cardviz.cards.deck import Deck
+from cardviz.cards.words import plural, say
 from cardviz.topics.trick import plain as trick
-from cardviz.tracing.step import Question, Step, Trace, plural, say
+from cardviz.tracing.step import Question, Step, Trace
 from cardviz.tracing.story import Story, Variables
 
 MAX_MOVES = 20_000
