@@ -4,6 +4,7 @@ from .cards.deck import new_deck as new_deck
 from .cards.parse import DeckError as DeckError
 from .cards.parse import parse_deck as parse_deck
 from .practice.checker import check as check
+from .practice.exercise import exercise as exercise
 from .practice.help import hint as hint
 from .practice.help import solution as solution
 from .practice.verdict import Verdict as Verdict
@@ -79,7 +80,9 @@ from .topics.trick.panels import explore_trick as explore_trick
 from .topics.trick.shows import show_performance as show_performance
 from .topics.trick.shows import show_trick as show_trick
 from .tracing.comparisons import count_comparisons as count_comparisons
+from .tracing.step import Question as Question
 from .tracing.step import Step as Step
+from .views.panel import explore as explore
 from .views.player import Player as Player
 from .views.shows import show_cards as show_cards
 from .views.shows import watch as watch
