@@ -54,3 +54,17 @@ def test_one_look_at_a_pair_counts_once():
     assert cv.count_comparisons(lambda c: (c[0], 0) < (c[1], 1), [1, 2]) == 1
     assert cv.count_comparisons(lambda c: (c[0] < c[1], c[0] > c[1]), [1, 2]) == 1
     assert cv.count_comparisons(lambda c: (c[0] < c[1], c[0] < c[1]), [1, 2]) == 2
+
+
+class Record:
+    def __init__(self, key):
+        self.key = key
+
+    def __lt__(self, other):
+        return self.key < other.key
+
+
+@pytest.mark.parametrize("sort", [*SORTS, sort_by_hand])
+@given(st.lists(st.integers(0, 3).map(Record)))
+def test_every_sort_is_stable_with_only_less_than(sort, records):
+    assert sort(records) == sorted(records)

@@ -3,7 +3,7 @@
 from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
 from heapq import heapify, heappop, heapreplace
-from typing import Any
+from typing import Any, NamedTuple
 
 
 def deal_piles(deck: Sequence[Any], stack_equal: bool = False) -> list[list[Any]]:
@@ -21,15 +21,29 @@ def deal_piles(deck: Sequence[Any], stack_equal: bool = False) -> list[list[Any]
     return piles
 
 
+class Top(NamedTuple):
+    """A pile's top card. The smaller comes first, and the pile further left wins a tie."""
+
+    card: Any
+    pile: int
+
+    def __lt__(self, other: Any) -> Any:
+        if self.card == other.card:
+            return self.pile < other.pile
+        if self.pile < other.pile:  # records can tie without being equal
+            return not self.card > other.card
+        return self.card < other.card
+
+
 def collect(piles: list[list[Any]]) -> list[Any]:
-    heap = [(pile[-1], i) for i, pile in enumerate(piles)]
+    heap = [Top(pile[-1], i) for i, pile in enumerate(piles)]
     heapify(heap)
     done = []
     while heap:
         _, i = heap[0]
         done.append(piles[i].pop())
         if piles[i]:
-            heapreplace(heap, (piles[i][-1], i))
+            heapreplace(heap, Top(piles[i][-1], i))
         else:
             heappop(heap)
     return done
