@@ -65,9 +65,10 @@ def parse_deck(
     return Deck(reversed(cards.values()) if bottom_first else cards.values())
 
 
-def list_faults(faults: list[str]) -> str:
-    extra = len(faults) - MAX_FAULTS_LISTED
-    return "\n".join(faults[:MAX_FAULTS_LISTED] + [f"... and {extra:,} more."] * (extra > 0))
+def list_faults(faults: list[str], most: int = MAX_FAULTS_LISTED) -> str:
+    if len(faults) > most:
+        faults = [*faults[:most], f"... and {len(faults) - most:,} more."]
+    return "\n".join(faults)
 
 
 def _fault(token: Token, position: int, suited: bool, numbered: bool) -> str:

@@ -1,6 +1,7 @@
 import pytest
 
 import cardviz as cv
+from cardviz.topics.mixing.counts import read_counts
 
 
 @pytest.mark.parametrize(
@@ -12,6 +13,17 @@ import cardviz as cv
         "Class 2026\nSeat,Piles\n1,11\n2,13\n3,10\nAverage,11.3\nMax,13",
         "Name,Piles\nA; B,11\nC,13\nD,10",
         "Seat\t1\t2\t3\nPiles\t11\t13\t10",
+        *("3 riffles\n11\n13\n10", "Riffles: 3\n11 13 10", "[11, 13, 10]", "11 13\n10"),
+        *("A: 11\nB: 13!\nC: 10", "[10:02] A: 11\n[10:03] B: 13!\n(10:04 AM) C: 10"),
+        "[1/2/26, 10:02] A: 11\n[1/2/26, 10:03] B: thanks\n[1/2/26, 10:03] B: 13\nC:10.",
+        "10:02:11 From A to Everyone: 11\n10:02:15 From B to Everyone: 13\nC: 10",
+        *("A: 11\nB: pile count 13\nC: I got 10 piles", "A: 11\nB: hm, which piles?\nB: 13, 10"),
+        'Name,Comment,Piles\nA,"one\ntwo",11\nB,ok,13\nC,average,10',
+        "Timestamp,Name,Riffles,Piles\n1/2/26 10:02,A,3,11\n1/2/26 10:03,B,3,13\n,C,3,10 piles",
+        "How many times did you shuffle?,How many piles?\n3,11\n3,13\n3,10",
+        *("sep=;\nName;Piles\nA;11,0\nB;13,0\nC;10,0", "Name,A,B,C,Total\nPiles,11,13,10,34"),
+        *("Group 1,11\nGroup 2,13\nGroup 3,10", "Group 1 11\nGroup 2 13\ns123 10"),
+        *("Ann - 11\nMax - 13\nMary Jo - 10", "Pile counts, Monday\nName,Piles\nA,11\nB,13\nC,10"),
         "deck one 11\ndeck two 13\ndeck three 10",
     ],
 )
@@ -29,7 +41,17 @@ def test_pasted_counts(pasted):
         ("l2\n11\n13", "'l2'"),
         ("A\t12?\nB\t11", "'12\\?'"),
         ("Name,Piles\nA,n/a\nB,5", "Line 2: 'n/a'"),
-        ("l2 11 13", "'l2'"),
+        ("l2 11 13", "'l2"),
+        ("A: 12\nB: 2 more minutes", "Line 2: '2 more minutes'"),
+        ("B: see page 2\nA: 12", "Line 1: 'see page 2'"),
+        ("3 riffles\n16\n7 riffles\n12", "Line 3"),
+        ("Piles,Number of groups\n10,3\n11,5", "tally"),
+        ("Piles,10,11\nGroups,3,5", "tally"),
+        ("A,3,16\nB,3,17", "several columns"),
+        ('Piles,Comment\n11,"oops\n13,ok', "Line 2"),
+        ("Name,Piles\nA,11,12", "Line 2"),
+        ("Name,Piles\n11\nB,12", "Line 2"),
+        ("A,11\nB,lost the piles\nC,12", "Line 1"),
         ("eleven\n12", "eleven"),
         ("11 x3\n12 x5", "tally"),
         ("Name,Riffles\nA,7\nB,5", "Riffles"),
@@ -38,3 +60,21 @@ def test_pasted_counts(pasted):
 def test_doubtful_counts_are_refused(pasted, says):
     with pytest.raises(ValueError, match=says):
         cv.parse_counts(pasted)
+
+
+@pytest.mark.parametrize("form", ["Name,Piles\nA,11\nB,13\n{},{}", "\nA: 11\nB: 13\n{}: {}"])
+@pytest.mark.parametrize(
+    "summary",
+    [("Total piles", 24), ("Class average", 12), ("Count", 2), ("Min", 11), ("SD", 1.41)],
+)
+def test_a_summary_is_skipped_and_the_reader_is_told(form, summary):
+    reading = read_counts(form.format(*summary))
+    assert reading.counts == [11, 13]
+    read, *_, skipped = str(reading).splitlines()
+    assert read == "Read 2 counts: 11 13"
+    assert skipped.startswith("Line 4 skipped, as") and summary[0] in skipped
+
+
+def test_rows_of_bare_numbers_are_all_counted():
+    assert cv.parse_counts("11 13 12\n12 10 11\n9") == [11, 13, 12, 12, 10, 11, 9]
+    assert str(read_counts("12")) == "Read 1 count: 12\nNothing was skipped."

@@ -1,112 +1,240 @@
-"""Read a class's pile counts as they are pasted from a spreadsheet."""
+"""Read a class's pile counts as they are pasted from a spreadsheet or a chat.
 
-import csv
+A table with a Piles heading means that column. In any other text a line is numbers, perhaps after
+a name. Every line is counted, skipped for a reason, or named in an error.
+"""
+
 import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import zip_longest
+from typing import NamedTuple
 
+from cardviz.cards.deck import spaced, whole
 from cardviz.cards.notation import tidy
 from cardviz.cards.parse import list_faults
+from cardviz.cards.table import read_rows
+from cardviz.cards.words import plural
 
 _NUMBER = re.compile(r"-?[0-9]{1,18}([.,][0-9]+)?")
-_SUMMARY = re.compile(r"(?i)(total|sum|mean|average|avg|median)\W*")
-_SUMMARY_OR_NAME = re.compile(r"(?i)(mode|min|max)\W*")
-_TITLE = re.compile(r"(?i)\b(piles?|class|group|section|week|lesson|lab|table|sheet)\b")
+_WHOLE_NUMBER = re.compile(r"[0-9]{1,9}(?=([.,]0+)?$)")
 _NUMBER_LIKE = re.compile(r"(?i)[0-9]|\b(eight|nine|ten|eleven|twelve|\w{3,5}teen)\b")
-_NONE_FOUND = "No pile counts were found. Paste one number a deck, such as: 11 13 10"
-_TALLY = re.compile(r"(?i)freq|tally|how many|students|people|decks|times|^count$")
+_TIME_IN_BRACKETS = re.compile(r"^[\[(][^\])]{0,30}[0-9]:[0-9][^\])]{0,30}[\])]")
+_COLON_AFTER_NAME = re.compile(r"(?<![0-9]):|:(?![0-9])")
+_WORD = re.compile(r"[^\s,;|\[\](){}=!\"]+")
+_FILLER = re.compile(r"(?i)piles?|counts?|i|we|got|had|made|mine|is|was|and|\W*")
+_LABEL = r"(class|group|team|student|seat|section|week|lesson|lab|room|table|sheet|deck) \d+\b"
+_NUMBERED_LABEL = re.compile(f"(?i){_LABEL}")
+# l2 is a mistyped 12, and nobody's name.
+_NAME_BEFORE_NUMBER = re.compile(rf"(?i)({_LABEL}|(?!l\d)[^\W\d]).{{0,80}}?(?<=[ =])(?=-?\d)")
+_TITLE_WORD = re.compile(r"(?i)\b(riffle|shuffle|card|count|class|group|week|lesson|lab)")
+_OTHER_MEASURE = re.compile(r"(?i)(number of )?(riffles|shuffles|cards)")
+_SUMMARY = re.compile(
+    r"(?i)\b(totals?|mean|average|avg|median|minimum|maximum|variance|deviation|std|st\.? ?dev)\b"
+    r"|^(sum|count|mode|range|s\.?d\.?)( of .*)?$|^(min|max) piles|^number of (decks|students)"
+)
+_TALLY_HEADING = re.compile(
+    r"(?i)freq|tally|how many|number of|^(count|n)$|\b(students|people|groups|teams|decks|times)\b"
+)
+_TALLY_MARK = re.compile(r"(?i)\b[0-9]+ ?[x×*] ?[0-9]+\b")
+_ONE_EACH = "Paste the pile counts alone, with one number for each deck."
+_COUNTS_SHOWN, _SKIPS_SHOWN = 200, 20
+
+
+@dataclass(frozen=True, repr=False)
+class Reading:
+    """The `counts` that were read, and a sentence for each line that was `skipped`."""
+
+    counts: list[int]
+    skipped: list[str]
+
+    def __repr__(self) -> str:
+        read = f"Read {plural(len(self.counts), 'count')}: {spaced(self.counts[:_COUNTS_SHOWN])}"
+        if len(self.counts) > _COUNTS_SHOWN:
+            read += " ..."
+        return list_faults([read, *(self.skipped or ["Nothing was skipped."])], _SKIPS_SHOWN + 1)
+
+
+class _Entry(NamedTuple):
+    """One line: whose it is, and what stands where its counts should."""
+
+    where: str
+    text: str
+    name: str = ""
+    values: tuple[str, ...] = ()
+    skip: str = ""
 
 
 def parse_counts(text: str, *, cards: int = 52) -> list[int]:
-    """Read pile counts from a row, a column, or a table with names and headings.
+    """Read pile counts from a table with a Piles column, or from lines of names and numbers.
 
     >>> parse_counts("Seat\\tPiles\\n1\\t11\\n2\\t13\\n"), parse_counts("12, 10, 11")
     ([11, 13], [12, 10, 11])
     """
+    return read_counts(text, cards).counts
+
+
+def read_counts(text: str, cards: int = 52) -> Reading:
+    """What `parse_counts` reads, with the lines that it skips and why.
+
+    >>> read_counts("A: 11\\nB: 13\\nTotal: 24")
+    Read 2 counts: 11 13
+    Line 3 skipped, as a summary: 'Total: 24'
+    """
     if not isinstance(text, str):
         raise TypeError(f"Expected pasted text such as '11 13 10', not {type(text).__name__}.")
-    rows = _rows(tidy(text))
-    data = [number for number, cells in rows.items() if _is_data(cells)]
-    if not data:
-        raise ValueError(_NONE_FOUND)
-    above = [number for number in rows if number < data[0]]
-    # Below a table's own heading every row is data, even one with no number in it.
-    headings = [n for n in above if any(map(_is_about_piles, rows[n][1:]))] or above or [0]
-    heading = rows.get(headings[-1], [])
-    rows = {number: cells for number, cells in rows.items() if number > headings[-1]}
-    labelled = [cells for cells in rows.values() if _is_about_piles(cells[0])]
-    if len(labelled) == 1 or (len(rows) == 1 and not any(map(_is_about_piles, heading[1:]))):
-        row = labelled[0] if labelled else rows[data[0]]
-        named = bool(labelled) or not _NUMBER_LIKE.search(row[0])
-        entries = [(f"Entry {i}", cell) for i, cell in enumerate(row[named:], 1)]
-    else:
-        column = _count_column(heading, list(rows.values()))
-        entries = [(f"Line {n}", "".join(row[column : column + 1])) for n, row in rows.items()]
+    cards = whole("cards", cards, 1)
+    rows = {f"Line {line}": cells for line, cells in read_rows(tidy(text)).items()}
+    entries = list(_table_entries(rows)) or list(_line_entries(rows))
+    last = next((entry for entry in reversed(entries) if _is_student(entry)), None)
+    counts: list[int] = []
+    skipped, faults, at_foot = [], [], last is None
+    for entry in entries:
+        if reason := entry.skip or _why_summary(entry, counts, at_foot):
+            skipped.append(f"{entry.where} skipped, {reason}: {entry.text[:40]!r}")
+            continue
+        at_foot = at_foot or entry is last
+        for value in entry.values:
+            if (number := _WHOLE_NUMBER.match(value)) and 1 <= int(number[0]) <= cards:
+                counts.append(int(number[0]))
+            elif _TALLY_MARK.search(value):
+                faults.append(f"{entry.where}: {value[:40]!r} looks like a tally. {_ONE_EACH}")
+            else:
+                faults.append(
+                    f"{entry.where}: {value[:40]!r} is not a pile count from 1 to {cards}."
+                )
+    if not faults and not counts:
+        faults = ["No pile counts were found. Paste one a deck, such as: 11 13 10", *skipped]
+    if faults:
+        raise ValueError(list_faults(faults))
+    return Reading(counts, skipped)
 
-    counts, faults = [], []
-    for where, cell in entries:
-        number = re.fullmatch(r"([0-9]{1,9})([.,]0+)?", cell)
-        if number and 1 <= int(number[1]) <= cards:
-            counts.append(int(number[1]))
+
+def _is_student(entry: _Entry) -> bool:
+    doubtful = entry.name.lower() in ("min", "max") or _SUMMARY.search(entry.name)
+    return not entry.skip and not doubtful
+
+
+def _why_summary(entry: _Entry, above: list[int], at_foot: bool) -> str:
+    name = entry.name.lower()
+    if _SUMMARY.search(name) and (above or name != "count"):
+        return "as a summary"
+    # Min and Max are also people, so their number has to be the summary's.
+    extreme = {"min": min, "max": max}.get(name)
+    if extreme and at_foot and above:
+        number = _WHOLE_NUMBER.match(entry.values[0])
+        if number and int(number[0]) == extreme(set(above)):
+            return f"as the {name}imum of those above (for a student, add an initial)"
+    return ""
+
+
+def _names_piles(cell: str) -> bool:
+    return "pile" in cell.lower() and not _numbers_in(cell) and not _SUMMARY.search(cell)
+
+
+def _numbers_in(text: str) -> tuple[str, ...]:
+    """The numbers of "11, 13" or "I got 12 piles!". None, if anything else is said."""
+    words = [word.rstrip(".") for word in _WORD.findall(text)]
+    words = [word for word in words if word == "?" or not _FILLER.fullmatch(word)]
+    return tuple(words) if all(map(_NUMBER.fullmatch, words)) else ()
+
+
+def _one_number(cell: str) -> tuple[str, ...]:
+    numbers = _numbers_in(cell)
+    return numbers if len(numbers) == 1 else (cell,)
+
+
+def _table_entries(rows: dict[str, list[str]]) -> Iterator[_Entry]:
+    """The column headed Piles, or the row. Nothing, if there is neither."""
+    firsts = [cells[0] for cells in rows.values()]
+    sideways = [row for row in rows.values() if _names_piles(row[0]) and len(row) > 2]
+    if len(sideways) == 1 and all(map(_NUMBER.fullmatch, filter(None, sideways[0][1:]))):
+        if any(sideways[0][1:]) and len(rows) < 20 and not any(map(_numbers_in, firsts)):
+            columns = enumerate(zip_longest(*rows.values(), fillvalue=""), 1)
+            rows = {f"Column {number}": list(cells) for number, cells in columns if any(cells)}
+    top = ""
+    for where, cells in rows.items():
+        if any(map(_numbers_in, cells)):
+            if top:
+                break
+        elif len(cells) > 1 and any(map(_names_piles, cells)) and ": " not in cells[0]:
+            top = where
+    if not top:
+        return
+    heading, below = rows[top], False
+    column = _pile_column(top, heading, list(rows.values()))
+    for where, cells in rows.items():
+        text, cell = ", ".join(filter(None, cells)), "".join(cells[column : column + 1])
+        name = next(filter(None, cells)).rstrip(":")
+        below = below or where == top
+        if cells == heading or not (below or _numbers_in(cell)):
+            yield _Entry(where, text, skip="as a heading")
+        elif not below or any(cells[len(heading) :]):
+            raise ValueError(f"{where} doesn't fit the headings of {top.lower()}. {_ONE_EACH}")
         elif cell:
-            faults.append(f"{where}: {cell[:30]!r} is not a pile count from 1 to {cards}.")
-    if faults or not counts:
-        raise ValueError(list_faults(faults) or _NONE_FOUND)
-    return counts
+            yield _Entry(where, text, name, _one_number(cell))
+        elif len(cells) <= column and any(map(_numbers_in, cells)):
+            yield _Entry(where, text, name, (f"{text} (too few cells)",))
+        else:
+            yield _Entry(where, text, skip="as it has no count")
 
 
-def _rows(text: str) -> dict[int, list[str]]:
-    """Cells by line number, without blank rows and summaries. Above those, Max is a student."""
-    if tally := re.search(r"(?i)\b[0-9]+ ?[x×*] ?[0-9]+\b", text):
-        raise ValueError(f"{tally[0]!r} looks like a tally. Write one number for each deck.")
-    rows, summing_up = {}, False
-    lines = text.splitlines()
-    delimiter = max("\t;,", key=lambda mark: sum(mark in line for line in lines))
-    for number, line in enumerate(lines, 1):
-        if any(cells := _cells(line, delimiter if delimiter in line else " ")):
-            if _SUMMARY.fullmatch(cells[0]):
-                summing_up = True
-            elif not (summing_up and _SUMMARY_OR_NAME.fullmatch(cells[0])):
-                rows[number] = cells
-    return rows
-
-
-def _is_data(cells: list[str]) -> bool:
-    """A mistyped count is data, so that it is refused and not skipped as a heading."""
-    if sum(map(bool, cells)) == 1 and _TITLE.search("".join(cells)):
-        return False
-    return any(_NUMBER.fullmatch(c) or (_NUMBER_LIKE.search(c) and len(c) < 9) for c in cells)
-
-
-def _is_about_piles(cell: str) -> bool:
-    return "pile" in cell.lower()
-
-
-def _cells(line: str, delimiter: str) -> list[str]:
-    try:
-        cells = next(csv.reader([line], delimiter=delimiter, skipinitialspace=True), [])
-    except csv.Error as error:
-        raise ValueError(f"This doesn't look like a spreadsheet's text: {error}.") from None
-    if delimiter == " ":  # a name may have spaces in it
-        words = [cell for cell in cells if not _NUMBER.fullmatch(cell)]
-        if _TITLE.match(line) and len(cells) == 2 and not _is_about_piles(line):
-            return [line.strip()]  # such as "Group 3"
-        if words and cells[: len(words)] == words:
-            cells = [" ".join(words), *cells[len(words) :]]
-    return [cell.strip() for cell in cells]
-
-
-def _count_column(heading: list[str], rows: list[list[str]]) -> int:
+def _pile_column(where: str, heading: list[str], rows: list[list[str]]) -> int:
     numeric = {i for row in rows for i, cell in enumerate(row) if _NUMBER.fullmatch(cell)}
-    named = [i for i, cell in enumerate(heading) if _is_about_piles(cell)]
-    if len(numeric) <= 1:
-        column = max(numeric or named, default=0)
-        name = "".join(heading[column : column + 1])
-        if "riffle" in name.lower() and not _is_about_piles(name):
-            raise ValueError(f"The only numbers are headed {name!r}. Paste the pile counts.")
-        return column
-    tallies = any(_TALLY.search(cell) for cell in heading if not _is_about_piles(cell))
-    if len(named) == 1 and len(heading) > max(numeric) and not tallies:
-        return named[0]
-    raise ValueError(
-        "There are several columns of numbers, so it isn't clear which are the pile counts. "
-        "Paste that column alone, with one number for each deck."
-    )
+    named = [i for i, cell in enumerate(heading) if _names_piles(cell)]
+    column, *others = [i for i in named if i in numeric] or named[:1]
+    if others:
+        raise ValueError(f"{where} heads several columns of piles. {_ONE_EACH}")
+    for i, cell in enumerate(heading):
+        tallies = _TALLY_HEADING.search(cell) and not re.search("(?i)riffl|shuffl|card", cell)
+        if tallies and i != column and i in numeric:
+            raise ValueError(
+                f"{where}: {cell[:40]!r} makes this a tally, in several columns. {_ONE_EACH}"
+            )
+    return column
+
+
+def _line_entries(rows: dict[str, list[str]]) -> Iterator[_Entry]:
+    """Lines of numbers, each perhaps after a name."""
+    counted: list[_Entry] = []
+    has_columns = False
+    for where, cells in rows.items():
+        text = ", ".join(filter(None, cells))
+        line = _TIME_IN_BRACKETS.sub("", text).strip()
+        name, said = _split_name(line)
+        values = _numbers_in(said)
+        if not _NUMBER_LIKE.search(said):
+            if any(map(_OTHER_MEASURE.fullmatch, cells)):
+                raise ValueError(f"{where}: {text[:40]!r} heads no piles. {_ONE_EACH}")
+            has_columns = has_columns or (len(cells) > 1 and not counted)
+            yield _Entry(where, text, skip="as it has no count")
+        elif _OTHER_MEASURE.fullmatch(name) or not (
+            values or counted or ":" in line or not _TITLE_WORD.search(line)
+        ):
+            yield _Entry(where, text, skip="as a heading")
+        elif _NUMBERED_LABEL.fullmatch(line):
+            yield _Entry(where, text, skip="as a heading")
+        else:
+            counted.append(_Entry(where, text, name, values or (said,)))
+            yield counted[-1]
+    wide = [entry for entry in counted if len(entry.values) > 1]
+    firsts = [entry.values[0] for entry in counted]
+    named = any(e.name and ":" not in e.text and not _names_piles(e.name) for e in wide)
+    if wide and len(counted) > 1 and (has_columns or named or _counts_up(firsts)):
+        raise ValueError(
+            f"{wide[0].where} has several columns of numbers, and none is headed Piles. {_ONE_EACH}"
+        )
+
+
+def _split_name(line: str) -> tuple[str, str]:
+    """A name ends at a colon, or else at the first word that is a number."""
+    *names, said = _COLON_AFTER_NAME.split(line)
+    if names:
+        return names[-1].strip(), said.strip()
+    if name := _NAME_BEFORE_NUMBER.match(line):
+        return name[0].strip(" ,-="), line[name.end() :]
+    return "", line
+
+
+def _counts_up(firsts: list[str]) -> bool:
+    return firsts in ([str(n + start) for n in range(len(firsts))] for start in (0, 1))

@@ -13,8 +13,8 @@ from typing import Any
 from cardviz.cards.deck import whole
 from cardviz.topics.riffle.counting import SIMULATE
 
-MAX_CARDS = 64
-MAX_RIFFLES = 20
+MAX_EXACT_CARDS = 64
+MAX_EXACT_RIFFLES = 20
 
 
 def pile_odds(k: int, riffles: int | None = None) -> dict[int, Fraction]:
@@ -28,9 +28,9 @@ def pile_odds(k: int, riffles: int | None = None) -> dict[int, Fraction]:
     {2: Fraction(1, 2), 3: Fraction(1, 2)}
     """
     advice = f"{SIMULATE} Then use cv.count_piles."
-    k = whole("k", k, 1, MAX_CARDS, advice)
+    k = whole("k", k, 1, MAX_EXACT_CARDS, advice)
     if riffles is not None:
-        riffles = whole("riffles", riffles, 0, MAX_RIFFLES, advice)
+        riffles = whole("riffles", riffles, 0, MAX_EXACT_RIFFLES, advice)
     at_most = _at_most(k, riffles)
     return {
         piles: Fraction(at_most[piles] - at_most[piles - 1], at_most[k])

@@ -62,7 +62,9 @@ def deck_report(deck: Cards, start: Cards = "sorted") -> Report:
     }
 
     origin = f"{named} order" if named in ("sorted", "factory") else "your starting order"
-    simulated = f" (piles: {_SIMULATED_DECKS:,} simulated decks)" if k > odds.MAX_CARDS else ""
+    simulated = (
+        f" (piles: {_SIMULATED_DECKS:,} simulated decks)" if k > odds.MAX_EXACT_CARDS else ""
+    )
     lines = [
         f"{k} card{'s' * (k > 1)}, each numbered by its place in {origin}.",
         "",
@@ -81,7 +83,7 @@ def deck_report(deck: Cards, start: Cards = "sorted") -> Report:
 
 
 def _pile_law(k: int) -> Mapping[int, Fraction | int]:
-    if k <= odds.MAX_CARDS:
+    if k <= odds.MAX_EXACT_CARDS:
         return odds.pile_odds(k)
     import numpy as np
 

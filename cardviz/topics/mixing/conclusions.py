@@ -1,0 +1,116 @@
+"""What a class's pile counts say about its shuffling."""
+
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass
+from fractions import Fraction
+from statistics import NormalDist, fmean
+
+from cardviz.cards.deck import whole
+from cardviz.cards.parse import as_deck
+from cardviz.cards.words import plural
+from cardviz.topics.mixing.counts import parse_counts
+from cardviz.topics.mixing.odds import MAX_EXACT_CARDS, MAX_EXACT_RIFFLES, pile_odds
+
+LEVEL = 0.05
+# Doubting a number of riffles takes more evidence than doubting a fair shuffle.
+_FIT_LEVEL = 0.002
+_MAX_CONVOLVED_DECKS = 2000
+
+Law = Mapping[int, Fraction]
+
+
+@dataclass(frozen=True, repr=False)
+class Conclusion:
+    """`suspect` says whether the shuffling was told from random.
+
+    `riffles` is the number of GSR riffles that comes closest. It is None unless the evidence
+    points to too few riffles.
+    """
+
+    sentence: str
+    suspect: bool = False
+    riffles: int | None = None
+
+    def __repr__(self) -> str:
+        return self.sentence
+
+
+def riffles_fit(riffles: int) -> str:
+    if riffles == 0:
+        return "no shuffling at all fits"
+    return "about 1 riffle fits" if riffles == 1 else f"about {riffles} riffles fit"
+
+
+def class_verdict(counts: Iterable[int] | str, cards: int = 52) -> Conclusion:
+    """Whether these pile counts, one a deck, could come from fair shuffles of sorted decks.
+
+    At most 5% of fair classes are accused, whatever their size.
+
+    >>> class_verdict([16, 17, 15, 16]).riffles, class_verdict([11, 13, 12]).riffles
+    (3, None)
+    """
+    cards = whole("cards", cards, 1, MAX_EXACT_CARDS)
+    if isinstance(counts, str):
+        counts = parse_counts(counts, cards=cards)
+    piles = [whole("A pile count", count, 1, cards) for count in as_deck(counts)]
+    whole("The number of pile counts", len(piles), 1)
+    fair, average = pile_odds(cards), fmean(piles)
+    decks = plural(len(piles), "deck")
+    seen = f"an average of {average:.2f} in {decks}" if piles[1:] else f"{piles[0]} in 1 deck"
+    evidence = f"({seen}, against {_mean(fair):.2f} expected; tested at the {LEVEL:.0%} level)"
+
+    misfit = _misfit(piles, fair, LEVEL)
+    if not misfit:
+        return Conclusion(f"Nothing here tells these pile counts from random {evidence}.")
+    finding = f"{misfit} for a fair shuffle"
+    if misfit != "Too many piles":
+        return Conclusion(f"{finding}, and too few riffles don't explain it {evidence}.", True)
+    riffles = _closest_riffles(average, cards)
+    fit = riffles_fit(riffles)
+    if _misfit(piles, pile_odds(cards, riffles), _FIT_LEVEL):
+        fit = f"no one number of riffles fits, though {riffles} comes closest"
+    return Conclusion(f"{finding}, and {fit} {evidence}.", True, riffles)
+
+
+def _mean(law: Law) -> float:
+    return float(sum(piles * chance for piles, chance in law.items()))
+
+
+def _closest_riffles(average: float, cards: int) -> int:
+    means = [float(cards)]
+    while means[-1] > average and len(means) <= MAX_EXACT_RIFFLES:
+        means.append(_mean(pile_odds(cards, len(means))))
+    return min(range(len(means)), key=lambda riffles: abs(means[riffles] - average))
+
+
+def _misfit(piles: list[int], law: Law, level: float) -> str:
+    """How the counts depart from `law`, if they do. The four tails share the level."""
+    middle = round(_mean(law))
+    few, many = _tails(piles, law, lambda count: count)
+    alike, scattered = _tails(piles, law, lambda count: abs(count - middle))
+    for finding, tail, share in (
+        ("Too many piles", many, 0.45),
+        ("Too few piles", few, 0.45),
+        ("The counts are too much alike", alike, 0.05),
+        ("The counts are too scattered", scattered, 0.05),
+    ):
+        if tail <= share * level:
+            return finding
+    return ""
+
+
+def _tails(piles: list[int], law: Law, score: Callable[[int], int]) -> tuple[float, float]:
+    """The chances under `law` that as many decks score this total or less, and this or more."""
+    import numpy as np
+
+    decks, total = len(piles), sum(map(score, piles))
+    chances = np.bincount([score(count) for count in law], [float(p) for p in law.values()])
+    if decks > _MAX_CONVOLVED_DECKS:
+        scores = np.arange(len(chances))
+        mean = chances @ scores
+        spread = (decks * chances @ (scores - mean) ** 2) ** 0.5
+        normal = NormalDist(decks * mean, max(spread, 1e-9))
+        return normal.cdf(total + 0.5), 1 - normal.cdf(total - 0.5)
+    size = 2 ** (decks * len(chances)).bit_length()
+    totals = np.fft.irfft(np.fft.rfft(chances, size) ** decks)
+    return float(totals[: total + 1].sum()), float(totals[total:].sum())
