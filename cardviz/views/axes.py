@@ -1,59 +1,61 @@
-"""What every chart shares: its figure, its look, its alt text and its direct labels."""
+"""What our charts share: their look, their alt text and their direct labels.
 
-import base64
-import io
-import json
-from collections.abc import Mapping, Sequence
+matplotlib is imported only to draw: cards don't wait for it, and JupyterLite may lack it.
+"""
+
+from collections.abc import Callable, Mapping, Sequence
+from functools import wraps
 from math import log10
-from typing import Any, cast
+from typing import TYPE_CHECKING, Any, ParamSpec, cast
 
-from IPython.display import display
-from matplotlib.axes import Axes
-from matplotlib.figure import Figure
-from matplotlib.ticker import FuncFormatter, MaxNLocator, NullLocator
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes as Axes
+else:
+    Axes = Any
 
-SIZE = (8.0, 4.2)
+_Arguments = ParamSpec("_Arguments")
+NO_MATPLOTLIB = "This chart needs matplotlib, which isn't installed here."
 # Dark enough to be read as text on white, and distinct to colour-blind readers.
 BLUE, ORANGE, GREY = "#0b62a4", "#c4500a", "#555c63"
 COLOURS = (BLUE, ORANGE, "#14764f", "#8e3f9e", "#7a5c00", GREY)
 PALE = "#c3c9cf"
-# JupyterLab ignores a PNG's alt text, so the output after it puts that in.
-_SET_ALT = (
-    "<script>((here) => requestAnimationFrame(() => here.closest('.jp-OutputArea-child')"
-    "?.previousElementSibling?.querySelector('img')?.setAttribute('alt', ALT)))"
-    "(document.currentScript)</script>"
-)
 _MARKERS = "os^Dv."
 _SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 
 
-class Chart(Figure):
-    """A figure that carries its chart's description into the notebook, as text and as alt text."""
-
-    def __repr__(self) -> str:
-        return " ".join(str(ax.get_label()) for ax in self.axes)
-
-    def _ipython_display_(self, also: Mapping[str, Any] | None = None) -> None:
-        """As PNG, because nbval would compare an SVG byte for byte across matplotlib releases."""
-        file = io.BytesIO()
-        self.savefig(file, format="png", bbox_inches="tight")
-        still = {"image/png": base64.b64encode(file.getvalue()).decode(), "text/plain": repr(self)}
-        about = {"image/png": {"alt": repr(self), "width": 720}}
-        display(still | dict(also or {}), metadata=about, raw=True)
-        alt = json.dumps(repr(self)).replace("<", "\\u003c")
-        display({"text/html": _SET_ALT.replace("ALT", alt), "text/plain": ""}, raw=True)
+def has_matplotlib() -> bool:
+    try:
+        import matplotlib  # noqa: F401
+    except ImportError:
+        return False
+    return True
 
 
-def new_axes(figure: Figure) -> Axes:
-    # Fixed margins: a layout engine would draw everything twice, and shift it as sliders move.
-    return figure.add_axes((0.105, 0.135, 0.68, 0.76))
+def chart(plot: Callable[_Arguments, Axes]) -> Callable[_Arguments, Axes]:
+    """Where matplotlib is missing, say so and let the lesson run on."""
+
+    @wraps(plot)
+    def guarded(*args: _Arguments.args, **options: _Arguments.kwargs) -> Axes:
+        if has_matplotlib():
+            return plot(*args, **options)
+        print(NO_MATPLOTLIB)
+        return cast(Axes, None)
+
+    return guarded
 
 
 def begin(ax: Axes | None, title: str, xlabel: str, ylabel: str, alt: str = "") -> Axes:
-    if ax is None:
-        from matplotlib import pyplot
+    from matplotlib.ticker import MaxNLocator
 
-        ax = new_axes(pyplot.figure(figsize=SIZE, dpi=130, FigureClass=Chart))
+    from cardviz.views.figure import Chart, new_axes
+
+    if ax is None:
+        ax = new_axes(shown=True)
+    if isinstance(ax.figure, Chart) and ax.figure.axes == [ax]:
+        # Fixed margins: a layout engine would draw everything twice, and shift it as sliders move.
+        ax.figure.set_layout_engine(None)
+        ax.set_position((0.105, 0.135, 0.68, 0.76))
+        ax.set_in_layout(True)
     ax.set_title(title, loc="left", fontsize=13, fontweight="bold", y=1.02)
     ax.set_xlabel(xlabel, fontsize=12)
     ax.set_ylabel(ylabel, fontsize=12)
@@ -78,14 +80,18 @@ def log_y(ax: Axes) -> None:
     low, high = (int(log10(limit) // 1) for limit in ax.get_ylim())
     stride = (high - low) // 6 + 1
     ax.set_yticks([10.0**power for power in range(low + 1, high + 1) if power % stride == 0])
-    ax.yaxis.set_major_formatter(FuncFormatter(_power_of_ten))
-    ax.yaxis.set_minor_locator(NullLocator())
+    ax.yaxis.set_major_formatter(_power_of_ten)
+    ax.set_yticks([], minor=True)
 
 
 def log_x(ax: Axes, ticks: Sequence[int]) -> None:
     ax.set_xscale("log")
     ax.set_xticks(ticks, [f"{tick:,}" for tick in ticks])
-    ax.xaxis.set_minor_locator(NullLocator())
+    ax.set_xticks([], minor=True)
+
+
+def percent_y(ax: Axes) -> None:
+    ax.yaxis.set_major_formatter(lambda share, _: f"{100 * share:g}%")
 
 
 def lines(
@@ -112,7 +118,8 @@ def lines(
             heights[index - 1] -= crowding
             heights[index] += crowding
     for height, (_, name, colour) in zip(heights, sorted(ends)):
-        ax.text(1.0, height, name, color=colour, va="center", fontsize=11, transform=ax.transAxes)
+        size = min(11, 200 / len(name))  # a long name must still fit the margin
+        ax.text(1.0, height, name, color=colour, va="center", size=size, transform=ax.transAxes)
 
 
 def side_note(ax: Axes, height: float, text: str, colour: str) -> None:

@@ -1,170 +1,179 @@
-"""A panel: controls above one picture, redrawn from the panel's own state."""
+"""A panel: a recipe shown with ipywidgets, as controls above one picture."""
 
-import io
 from collections.abc import Callable
-from functools import cached_property
-from html import escape
-from typing import Any, NamedTuple
+from functools import cache, lru_cache
+from typing import Any
 
 import ipywidgets as widgets
-from IPython.display import display
-from matplotlib import rc_context
+from IPython.core.getipython import get_ipython
 
-from cardviz.cards.deck import whole
-from cardviz.views import stills
-from cardviz.views.axes import SIZE, Chart, new_axes
+from cardviz.views.controls import Control, Menu, Slider, Text, Tick, as_control, is_widget
 from cardviz.views.player import Player, script
+from cardviz.views.recipe import Recipe, View, failure, plain_text
 
-WIDGET_VIEW = "application/vnd.jupyter.widget-view+json"
-HOW_TO_RUN = "Run this cell to get the sliders."
-_TEXT = "font-size:15px;line-height:1.45;overflow-wrap:anywhere;margin:4px 0"
+HOW_TO_RUN = "Choose Run All Cells, in the Run menu, to get the controls."
+_POSITIONS_REMEMBERED = 64
 
 
-class View(NamedTuple):
-    """A note, above a player, a function that draws on `ax=`, or preformatted text."""
+def explore(function: Callable[..., Any], /, **controls: Any) -> "Panel":
+    """A panel that shows `function` at the values of its controls.
 
-    note: str = ""
-    picture: Player | Callable[..., Any] | str = ""
+    Write controls as for `ipywidgets.interact`: `n=(1, 9)` is a slider, a list or dict is a menu,
+    and so on. One that depends on earlier ones is a function of them: `cut=lambda n: (1, n)`.
+
+    The function returns a player, a picture or text, or a pair of a note and one of those.
+    Or it takes `ax`, draws on it with matplotlib, and may return a note.
+    """
+    return Panel(Recipe(function, controls))
 
 
 class Panel(widgets.VBox):  # type: ignore[misc]
-    """`draw` gets each control's value by name. `follow` first fits dependent ranges.
-
-    A `slow` panel redraws when a slider is released, and says that it is working.
-    """
-
-    def __init__(
-        self,
-        draw: Callable[..., View],
-        follow: Callable[[], None] = lambda: None,
-        *,
-        slow: bool = False,
-        **controls: Any,
-    ) -> None:
-        self._draw, self._follow, self._slow, self._controls = draw, follow, slow, controls
-        self._drawing = False
+    def __init__(self, recipe: Recipe) -> None:
+        self.recipe, self._drawing = recipe, False
+        self._shown = recipe.controls_at({})
+        self._controls = {
+            name: _widget(control, recipe.given[name]) for name, control in self._shown.items()
+        }
+        self._remembered = lru_cache(_POSITIONS_REMEMBERED)(self._draw)
         self._picture = widgets.HTML(layout={"width": "100%", "margin": "0"})
         self._status = widgets.HTML(layout={"width": "7em"})
         # An HTML widget runs no script, but it upgrades custom elements once this defines them.
-        loader = widgets.Output(layout={"display": "none"})
+        self._loader = widgets.Output(layout={"display": "none"})
+        visible = [each for each in self._controls.values() if isinstance(each, widgets.Widget)]
         row = {"flex_flow": "row wrap", "align_items": "center", "grid_gap": "0 12px"}
-        self._bar = widgets.HBox([*controls.values(), *[self._status] * slow, loader], layout=row)
-        super().__init__([self._bar, self._picture])
-        self._loader = loader
-        for control in controls.values():
-            if slow and isinstance(control, widgets.IntSlider | widgets.SelectionSlider):
-                control.continuous_update = False
+        bar = widgets.HBox([*visible, self._status, self._loader], layout=row)
+        super().__init__([bar, self._picture])
+        self._parts: list[Any] = [self, bar, self._picture, *bar.children]
+        for control in self._controls.values():
             control.observe(self._redraw, "value")
         self._redraw()
+        _cells().claim(self)
 
-    @cached_property
-    def _axes(self) -> Any:
-        return new_axes(Chart(figsize=SIZE, dpi=130))
+    def _values(self) -> dict[str, Any]:
+        controls = {name: as_control(name, widget) for name, widget in self._controls.items()}
+        return {name: control.value for name, control in controls.items() if control}
 
-    def _redraw(self, _: object = None) -> None:
+    def _draw(self, _sliders: tuple[float, ...]) -> tuple[View, str]:
+        view = self.recipe.draw(self._values())
+        return view, view.html()
+
+    def _redraw(self, change: Any = None) -> None:
+        """ipywidgets holds back a drag's values until this returns, then sends only the latest."""
         if self._drawing:
             return  # fitting a range can change a value
         self._drawing = True
-        self._status.value = '<b role="status">Working…</b>' * self._slow
+        moved = as_control("", change.owner) if change else None
+        if not isinstance(moved, Slider):
+            self._remembered.cache_clear()  # so that a menu of timings times them again
+        if moved and not (isinstance(moved, Slider) and moved.continuous):
+            self._status.value = '<b role="status">Working…</b>'
         try:
-            self._follow()
-            self._view = self._draw(**{name: c.value for name, c in self._controls.items()})
-            self._picture.value = _note(self._view.note) + self._live(self._view.picture)
-        except ValueError as error:
-            self._view = View(str(error))
-            style = f"{_TEXT};white-space:pre-wrap;border-left:4px solid #c4161c;padding:6px 10px"
-            self._picture.value = f'<div role="alert" style="{style}">{_text(str(error))}</div>'
+            self._shown = self.recipe.controls_at(self._values())
+            for name, control in self._shown.items():
+                if callable(self.recipe.given[name]) and not is_widget(self.recipe.given[name]):
+                    _fit(self._controls[name], control)
+            sliders = tuple(c.value for c in self._shown.values() if isinstance(c, Slider))
+            self._view, html = self._remembered(sliders)
+        except Exception as error:
+            self._view = failure(error)
+            html = self._view.html()
         finally:
             self._drawing, self._status.value = False, ""
+        if isinstance(self._view.picture, Player) and not self._loader.outputs:
+            data = {"output_type": "display_data", "data": {"text/html": script()}}
+            self._loader.outputs = ({**data, "metadata": {}},)
+        self._picture.value = html
 
-    def _live(self, picture: Any) -> str:
-        if isinstance(picture, Player):
-            if not self._loader.outputs:
-                data = {"output_type": "display_data", "data": {"text/html": script()}}
-                self._loader.outputs = ({**data, "metadata": {}},)
-            return picture._html(poster=False)
-        if isinstance(picture, str):
-            return _preformatted(picture)
-        return _chart(picture, self._axes)
-
-    def _ipython_display_(self) -> None:
-        """Each half carries a still, which is what a saved notebook and the export show."""
-        note, picture = self._view
+    def _repr_mimebundle_(self, **options: Any) -> dict[str, Any]:
+        """The widget, and a still, which is what a saved notebook shows."""
+        _cells().claim(self)
         settings = ", ".join(
-            f"{control.description} = {getattr(control, 'label', control.value)}"
-            for control in self._controls.values()
-            if not isinstance(control, widgets.Textarea | widgets.Checkbox)
+            f"{control.label} = {control.value}"
+            for control in self._shown.values()
+            if isinstance(control, Slider | Menu)
+            or (isinstance(control, Text) and control.rows == 1)
+            or (isinstance(control, Tick) and control.value)
         )
-        words = f"{_text(settings)}. {HOW_TO_RUN}"
-        words = f'<p class="cardviz-settings"><em>{words}</em></p>'
-        top = {"text/html": words + _note(note), "text/plain": f"{settings}\n{note}".strip()}
-        display(top | _view_of(self._bar), raw=True)
-        if callable(picture):
-            self._axes.figure._ipython_display_(_view_of(self._picture))
-        else:
-            html = picture._repr_html_() if isinstance(picture, Player) else _preformatted(picture)
-            still = {"text/html": html, "text/plain": str(picture)}
-            display(still | _view_of(self._picture), raw=True)
+        words = f"{plain_text(settings)}. {HOW_TO_RUN}" if settings else HOW_TO_RUN
+        html = f'<p class="cardviz-settings"><em>{words}</em></p>{self._view.html(still=True)}'
+        text = "\n".join(filter(None, [settings, self._view.note, str(self._view.picture)]))
+        return {**(super()._repr_mimebundle_() or {}), "text/html": html, "text/plain": text}
 
 
-def _view_of(widget: Any) -> dict[str, Any]:
-    return {WIDGET_VIEW: widget._repr_mimebundle_()[WIDGET_VIEW]}
+def _widget(control: Control, given: Any) -> Any:
+    if is_widget(given):
+        given.description = control.label
+        return given
+    look = {"description": control.label, "style": {"description_width": "initial"}}
+    if isinstance(control, Slider):
+        kind = widgets.IntSlider if isinstance(control.step, int) else widgets.FloatSlider
+        look |= {"layout": {"width": "270px"}}
+        widget = kind(continuous_update=control.continuous, **look)
+    elif isinstance(control, Menu):
+        widget = widgets.Dropdown(layout={"width": "auto"}, **look)
+    elif isinstance(control, Tick):
+        widget = widgets.Checkbox(indent=False, layout={"width": "auto"}, **look)
+    elif isinstance(control, Text) and control.rows > 1:
+        widget = widgets.Textarea(rows=control.rows, layout={"width": "98%"}, **look)
+    else:
+        look |= {"placeholder": "Type, then press Enter", "layout": {"width": "98%"}}
+        widget = widgets.Text(continuous_update=False, **look)
+    _fit(widget, control)
+    return widget
 
 
-def _text(text: str) -> str:
-    """The span keeps MathJax from typesetting a learner's dollar signs."""
-    return f'<span class="mathjax_ignore tex2jax_ignore">{escape(text)}</span>'
+def _fit(widget: Any, control: Control) -> None:
+    if isinstance(control, Menu):
+        if widget.options != tuple(control.options.items()):
+            widget.options = tuple(control.options.items())
+        widget.index = list(control.options).index(control.value)
+        return
+    if isinstance(control, Slider):
+        widget.min = min(widget.min, control.low)  # the ends may never cross
+        widget.max, widget.min, widget.step = control.high, control.low, control.step
+    widget.value = control.value
 
 
-def _note(note: str) -> str:
-    style = f"{_TEXT};white-space:pre-wrap;min-height:2.9em"
-    return f'<div style="{style}">{_text(note)}</div>' if note else ""
+class _Cells:
+    """Closes a panel once every cell that made or showed it has been run again without it."""
+
+    def __init__(self, shell: Any) -> None:
+        self._shell = shell
+        self._claimed: list[Panel] = []
+        self._panels: dict[str, list[Panel]] = {}
+        if shell:
+            shell.events.register("pre_run_cell", lambda _: self._claimed.clear())
+            shell.events.register("post_run_cell", self._after)
+
+    def claim(self, panel: Panel) -> None:
+        if self._shell:
+            self._claimed.append(panel)
+
+    def _after(self, result: Any) -> None:
+        if result is None:
+            return
+        cell = result.info.cell_id or result.info.raw_cell
+        old, self._panels[cell] = self._panels.get(cell, []), list(self._claimed)
+        live = {panel for panels in self._panels.values() for panel in panels}
+        for panel in live:
+            panel._remembered.cache_clear()  # the cell may have changed what it draws
+        kept = {id(part) for panel in live for part in panel._parts}
+        for panel in set(old) - live:
+            for control in panel._controls.values():
+                control.unobserve(panel._redraw, "value")
+            # A widget that the notebook has named is the notebook's to close.
+            theirs = {
+                id(each)
+                for each in self._shell.user_ns.values()
+                if isinstance(each, widgets.ValueWidget)
+            }
+            for part in panel._parts:
+                if id(part) not in kept | theirs:
+                    part.layout.close()
+                    getattr(part, "style", part).close()
+                    part.close()
 
 
-def _preformatted(text: str) -> str:
-    style = "line-height:1.35;white-space:pre-wrap;overflow-wrap:anywhere;margin:4px 0"
-    return f'<pre style="{style}">{escape(text)}</pre>' if text else ""
-
-
-def _chart(draw: Callable[..., Any], ax: Any) -> str:
-    """Wipe the data but keep the Axes: making its ticks is half the cost of a chart."""
-    for artist in (*ax.lines, *ax.texts, *ax.patches, *ax.collections, *ax.images, *ax.child_axes):
-        artist.remove()
-    ax.containers.clear()
-    ax.relim()
-    ax.set_autoscale_on(True)
-    draw(ax=ax)
-    file = io.StringIO()
-    with rc_context({"svg.fonttype": "none", "svg.hashsalt": "cardviz"}):
-        ax.figure.savefig(file, format="svg", metadata={"Date": None})
-    return stills.image_tag(file.getvalue(), repr(ax.figure))
-
-
-_WIDE_LABEL = {"description_width": "initial"}
-
-
-def slider(label: str, value: int, low: int, high: int) -> Any:
-    value = whole(label, value, low, high)
-    return widgets.IntSlider(
-        value, low, high, description=label, style=_WIDE_LABEL, layout={"width": "270px"}
-    )
-
-
-def menu(label: str, options: Any) -> Any:
-    return widgets.Dropdown(
-        options=options, description=label, style=_WIDE_LABEL, layout={"width": "auto"}
-    )
-
-
-def tick(label: str) -> Any:
-    return widgets.Checkbox(description=label, indent=False, layout={"width": "auto"})
-
-
-def typed(label: str, value: str, rows: int = 1) -> Any:
-    """One line is read on Enter; a box of several is read as it is typed."""
-    options = {"description": label, "style": _WIDE_LABEL, "layout": {"width": "98%"}}
-    if rows > 1:
-        return widgets.Textarea(value, rows=rows, **options)
-    return widgets.Text(
-        value, continuous_update=False, placeholder="Type, then press Enter", **options
-    )
+@cache
+def _cells() -> _Cells:
+    return _Cells(get_ipython())

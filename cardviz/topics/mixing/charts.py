@@ -2,12 +2,11 @@
 
 from collections import Counter
 from collections.abc import Iterable
+from fractions import Fraction
 from functools import cache
 from math import sqrt
 
 import numpy as np
-from matplotlib.axes import Axes
-from matplotlib.ticker import PercentFormatter
 
 from cardviz.cards.deck import whole
 from cardviz.cards.words import plural
@@ -16,28 +15,37 @@ from cardviz.topics.mixing.counts import parse_counts
 from cardviz.topics.mixing.odds import pile_odds
 from cardviz.topics.mixing.simulation import count_piles, sample_decks
 from cardviz.topics.riffle import counting
-from cardviz.views.axes import BLUE, ORANGE, begin, lines, side_note
+from cardviz.views.axes import BLUE, ORANGE, Axes, begin, chart, lines, percent_y, side_note
 
 
 @cache
-def _distances(k: int) -> list[float]:
-    return [float(counting.distance_from_random(k, riffles)) for riffles in range(21)]
+def _distances(k: int) -> list[Fraction]:
+    return [counting.distance_from_random(k, riffles) for riffles in range(21)]
 
 
+def _rounded(distance: float | Fraction) -> str:
+    """To three places, but never rounded to all or nothing."""
+    if 0 < distance < 0.001:
+        return "under 0.001"
+    return "over 0.999" if 0.999 < distance < 1 else f"{float(distance):.3f}"
+
+
+@chart
 def plot_distance(k: int = 52, riffles: int = 7, ax: Axes | None = None) -> Axes:
     """Total variation distance from random after 0..20 GSR riffles, with `riffles` picked out."""
     distances = _distances(whole("k", k, 1))
     distance = distances[whole("riffles", riffles, 0, 20)]
-    words = f"{distance:.3f} after {plural(riffles, 'riffle')}"
-    title = f"How far {k} cards are from random (GSR)"
+    words = f"{_rounded(distance)} after {plural(riffles, 'riffle')}"
+    title = f"How far a deck of {plural(k, 'card')} is from random (GSR)"
     ax = begin(ax, title, "riffles", "total variation distance", f"It is {words}.")
-    ax.plot(range(21), distances, "o-", color=BLUE, markersize=4)
-    ax.plot(riffles, distance, "D", color=ORANGE, markersize=10)
-    ax.text(riffles + 0.5, distance + 0.04, words, color=ORANGE, fontsize=12)
+    ax.plot(range(21), list(map(float, distances)), "o-", color=BLUE, markersize=4)
+    ax.plot(riffles, float(distance), "D", color=ORANGE, markersize=10)
+    ax.text(min(riffles + 0.5, 17), float(distance) + 0.05, words, color=ORANGE, fontsize=12)
     ax.set(ylim=(-0.03, 1.12), yticks=[0, 0.25, 0.5, 0.75, 1])
     return ax
 
 
+@chart
 def plot_positions(k: int = 52, riffles: int = 1, ax: Axes | None = None) -> Axes:
     """A heat map of where each card ends up after GSR riffles."""
     k, riffles = whole("k", k, 2, 104), whole("riffles", riffles, 0, counting.MAX_RIFFLES)
@@ -50,7 +58,6 @@ def plot_positions(k: int = 52, riffles: int = 1, ax: Axes | None = None) -> Axe
     ax.set_yticks(
         sorted({1, *range(10, k + 1, 10 if k < 60 else 20)} if k > 10 else range(1, k + 1))
     )
-    # A key of our own, because a panel can't wipe a colorbar that sits in an inset.
     key = ax.inset_axes((1.03, 0, 0.035, 1), xticks=[])
     key.imshow(np.linspace(3, 0, 64)[:, None], "Blues", extent=(0, 1, 0, 3), aspect="auto")
     key.set_yticks(range(4), ["never", "as if random", "twice as likely", "3 times or more"])
@@ -58,6 +65,7 @@ def plot_positions(k: int = 52, riffles: int = 1, ax: Axes | None = None) -> Axe
     return ax
 
 
+@chart
 def plot_piles(
     k: int = 52,
     riffles: int | None = None,
@@ -70,7 +78,11 @@ def plot_piles(
     model = (
         "a perfectly random deck" if riffles is None else f"after {plural(riffles, 'GSR riffle')}"
     )
-    ax = begin(ax, f"Piles from {k} cards: {model}", "piles", "chance", f"The mean is {mean:.3f}.")
+    title = f"Piles from {plural(k, 'card')}: {model}"
+    if counts is not None:
+        law_of = "a random deck" if riffles is None else plural(riffles, "GSR riffle")
+        title = f"Piles counted, beside the law for {law_of} ({plural(k, 'card')})"
+    ax = begin(ax, title, "piles", "chance", f"The exact mean is {mean:.3f}.")
     ax.bar(shown := [p for p in law if law[p] > 1e-4], [law[p] for p in shown], color=BLUE)
     side_note(ax, 0.95, f"bars: exact law\nmean {mean:.3f}", BLUE)
     if counts is not None:
@@ -88,10 +100,11 @@ def plot_piles(
         side_note(ax, 0.55, "dashes: a\nrandom deck", "black")
         shown += fair
     ax.set_xlim(min(shown) - 1, max(shown) + 1)
-    ax.yaxis.set_major_formatter(PercentFormatter(1, 0))
+    percent_y(ax)
     return ax
 
 
+@chart
 def plot_pile_growth(*, seed: int = 0, ax: Axes | None = None) -> Axes:
     """The mean pile count of simulated random decks, against 2√n and its correction."""
     sizes = [13, 26, 52, 104, 208, 312, 416]
@@ -107,6 +120,7 @@ def plot_pile_growth(*, seed: int = 0, ax: Axes | None = None) -> Axes:
     return ax
 
 
+@chart
 def plot_detectors(k: int = 52, ax: Axes | None = None) -> Axes:
     """How well each measure tells 3..9 GSR riffles from a random deck."""
     riffles, fair = range(3, 10), pile_odds(k)
@@ -118,8 +132,8 @@ def plot_detectors(k: int = 52, ax: Axes | None = None) -> Axes:
             for m in riffles
         ],
     }
-    alt = ", ".join(f"{name} {values[riffles.index(7)]:.3f}" for name, values in series.items())
-    title = f"Three ways to detect too few GSR riffles of {k} cards"
+    alt = ", ".join(f"{name} {_rounded(ys[riffles.index(7)])}" for name, ys in series.items())
+    title = f"Three ways to detect too few GSR riffles of {plural(k, 'card')}"
     ax = begin(ax, title, "riffles", "distance from a random deck's law", f"After 7: {alt}.")
     lines(ax, riffles, series)
     return ax

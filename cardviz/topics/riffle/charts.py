@@ -1,18 +1,28 @@
 """Charts of riffles. Each draws on `ax`, or on a new figure, and returns the Axes."""
 
+from fractions import Fraction
 from itertools import accumulate
 from math import comb, factorial
 
-from matplotlib.axes import Axes
-from matplotlib.ticker import PercentFormatter
-
 from cardviz.cards.deck import whole
-from cardviz.cards.words import plural
+from cardviz.cards.words import percent, plural
 from cardviz.topics.riffle import counting
 from cardviz.topics.riffle.outcomes import nth_hands
-from cardviz.views.axes import BLUE, GREY, ORANGE, PALE, begin, lines, side_note
+from cardviz.views.axes import (
+    BLUE,
+    GREY,
+    ORANGE,
+    PALE,
+    Axes,
+    begin,
+    chart,
+    lines,
+    percent_y,
+    side_note,
+)
 
 
+@chart
 def plot_growth(k: int = 10, ax: Axes | None = None) -> Axes:
     """The ways to riffle 2..k cards once, against the number of orders, on a log scale."""
     sizes = range(2, whole("k", k, 2, 104, "Use cv.count_ways for the number alone.") + 1)
@@ -23,9 +33,11 @@ def plot_growth(k: int = 10, ax: Axes | None = None) -> Axes:
     ways = [counting.count_ways(size) for size in sizes]
     lines(ax, sizes, {"k! orders": list(map(factorial, sizes)), "2ᵏ − 2 ways": ways}, log=True)
     ax.set_xlim(1.5, k + 0.5 + k / 50)
+    ax.locator_params("x", min_n_ticks=1)  # or k = 2 gets ticks between whole cards
     return ax
 
 
+@chart
 def plot_lattice(n: int = 3, m: int = 2, which: int = 1, ax: Axes | None = None) -> Axes:
     """One interleaving of n and m cards as a path, and how many paths reach each point."""
     n, m = whole("n", n, 1, 8), whole("m", m, 1, 6)
@@ -38,26 +50,27 @@ def plot_lattice(n: int = 3, m: int = 2, which: int = 1, ax: Axes | None = None)
     xs, ys = ([0, *accumulate(int(hand == side) for hand in hands)] for side in "LR")
     ax.plot(xs, ys, color=ORANGE, linewidth=6)
     points = [(x, y) for x in range(n + 1) for y in range(m + 1)]
-    ax.plot(*zip(*points), "o", color="white", markersize=27 if n + m > 10 else 22)
+    plate = {"facecolor": "white", "edgecolor": "none", "boxstyle": "round,pad=0.2"}
     for x, y in points:
-        ax.text(x, y, str(comb(x + y, x)), ha="center", va="center", fontsize=13, color=BLUE)
+        ax.text(x, y, f"{comb(x + y, x):,}", ha="center", va="center", size=12, c=BLUE, bbox=plate)
     ax.set(xticks=range(n + 1), yticks=range(m + 1), xlim=(-0.4, n + 0.4), ylim=(-0.4, m + 0.4))
     return ax
 
 
+@chart
 def plot_reach(k: int = 8, rounds: int = 2, ax: Axes | None = None) -> Axes:
     """The orders of k cards by rising sequences, with those that `rounds` riffles can reach."""
     counts = counting.orders_by_sequences(whole("k", k, 2, 104))
     limit = min(2 ** whole("rounds", rounds, 0, counting.MAX_RIFFLES), k)
-    share = counting.count_orders(k, rounds) / factorial(k)
+    share = percent(Fraction(counting.count_orders(k, rounds), factorial(k)))
     title = f"What {plural(rounds, 'riffle')} of {k} cards can reach"
-    ax = begin(ax, title, "rising sequences", "share of all orders", f"It is {share:.1%} of them.")
+    ax = begin(ax, title, "rising sequences", "share of all orders", f"It is {share} of them.")
     shares = [count / factorial(k) for count in counts.values()]
     ax.vlines(
         list(counts), 0, shares, [BLUE] * limit + [PALE] * (k - limit), linewidth=min(40, 300 / k)
     )
     ax.axvline(limit + 0.5, color=GREY, linestyle="--")
     ax.set(xlim=(0.4, k + 0.9), ylim=(0, None))
-    ax.yaxis.set_major_formatter(PercentFormatter(1, 0))
-    side_note(ax, 0.95, f"within reach,\nleft of the dashes:\n{100 * share:.4g}%", BLUE)
+    percent_y(ax)
+    side_note(ax, 0.95, f"within reach,\nleft of the dashes:\n{share}", BLUE)
     return ax

@@ -1,37 +1,28 @@
 """Panels of riffles."""
 
-from functools import partial
 from math import comb, factorial
 
-import cardviz.views.panel as ui
 from cardviz.cards.deck import Cards, new_deck, ranks
-from cardviz.cards.parse import as_deck
 from cardviz.cards.words import plural, say
 from cardviz.topics.riffle import api, charts, counting, shows
 from cardviz.topics.riffle.homework import compare_shuffles
 from cardviz.tracing.step import drawable
-from cardviz.views.panel import Panel, View
+from cardviz.views.axes import Axes
+from cardviz.views.controls import Slider, Text, deck_box, slider
+from cardviz.views.panel import Panel, explore
+from cardviz.views.player import Player
 
 _SLIDER_STOPS = 1000
 
 
-def _as_text(deck: Cards) -> str:
-    return deck if isinstance(deck, str) else str(as_deck(deck))
-
-
 def explore_riffle(k: int = 7) -> Panel:
     """Pick a deck size, a cut and an interleaving, and watch that riffle."""
-    size, cut, which = (
-        ui.slider("cards", k, 2, 52),
-        ui.slider("cut", k // 2, 1, 51),
-        ui.slider("interleaving", 1, 1, 2),
-    )
 
-    def follow() -> None:
-        cut.max = size.value - 1
-        which.max = min(comb(size.value, cut.value), _SLIDER_STOPS)
+    def interleaving(size: int, cut: int) -> Slider:
+        stops = min(comb(size, cut), _SLIDER_STOPS)
+        return slider("interleaving", stops // 2, 1, stops)
 
-    def draw(size: int, cut: int, which: int) -> View:
+    def draw(size: int, cut: int, which: int) -> tuple[str, Player]:
         deck, ways = ranks(size) if size <= 13 else new_deck(size), comb(size, cut)
         note = (
             f"This cut interleaves in {ways:,} ways, and all cuts in {counting.count_ways(size):,}."
@@ -41,61 +32,56 @@ def explore_riffle(k: int = 7) -> Panel:
             note += (
                 f" That is too many to list, so the slider visits {_SLIDER_STOPS:,}, evenly spaced."
             )
-        return View(note, shows.show_interleaving(deck[:cut], deck[cut:], which).at(-1))
+        return note, shows.show_interleaving(deck[:cut], deck[cut:], which).at(-1)
 
-    follow()
-    which.value = which.max // 2
-    return Panel(draw, follow, size=size, cut=cut, which=which)
+    return explore(
+        draw,
+        size=slider("cards", k, 2, 52),
+        cut=lambda size: slider("cut", size // 2, 1, size - 1),
+        which=interleaving,
+    )
 
 
 def explore_homework(text: str = "A 2 3\n2 A 3\n2 3 A\n3 A 2\nA 3 2\n3 2 A", k: int = 3) -> Panel:
     """Paste a program's list of riffles, and see how it differs from the right one."""
-    return Panel(
-        lambda k, rounds, text: View("", str(compare_shuffles(text, k, rounds))),
-        slow=True,
-        k=ui.slider("cards", k, 1, 13),
-        rounds=ui.slider("rounds", 1, 1, 7),
-        text=ui.typed("output", text, rows=7),
+    return explore(
+        lambda k, rounds, text: str(compare_shuffles(text, k, rounds)),
+        k=slider("cards", k, 1, 13, continuous=False),
+        rounds=slider("rounds", 1, 1, 7, continuous=False),
+        text=Text("output", text, rows=7),
     )
 
 
 def explore_lattice(n: int = 3, m: int = 2) -> Panel:
     """Interleavings as paths through a grid."""
-    left, right, which = (
-        ui.slider("left", n, 1, 8),
-        ui.slider("right", m, 1, 6),
-        ui.slider("path", 2, 1, 2),
+    return explore(
+        charts.plot_lattice,
+        n=slider("left", n, 1, 8),
+        m=slider("right", m, 1, 6),
+        which=lambda n, m: slider("path", 2, 1, comb(n + m, n)),
     )
-
-    def follow() -> None:
-        which.max = comb(left.value + right.value, left.value)
-
-    def draw(n: int, m: int, which: int) -> View:
-        return View("", partial(charts.plot_lattice, n, m, which))
-
-    return Panel(draw, follow, n=left, m=right, which=which)
 
 
 def explore_growth(k: int = 10) -> Panel:
     """2^k − 2 against k!, with the exact numbers."""
 
-    def draw(k: int) -> View:
-        note = f"2ᵏ − 2 = {counting.count_ways(k):,}\nk! = {factorial(k):,}"
-        return View(note, partial(charts.plot_growth, k))
+    def draw(k: int, ax: Axes) -> str:
+        charts.plot_growth(k, ax)
+        return f"2ᵏ − 2 = {counting.count_ways(k):,}\nk! = {factorial(k):,}"
 
-    return Panel(draw, k=ui.slider("cards, k", k, 2, 52))
+    return explore(draw, k=slider("cards, k", k, 2, 52))
 
 
 def explore_order(order: Cards = "4253") -> Panel:
     """Type an order: see the riffle that makes it, or the reason that none can."""
 
-    def draw(text: str) -> View:
+    def draw(text: str) -> tuple[str, Player | None]:
         deck = drawable(text, "cv.rising_sequences")
         runs = api.rising_sequences(deck)
         note = f"{plural(len(runs), 'rising sequence')}: {' | '.join(say(*run) for run in runs)}. "
         if len(runs) > 2 or len(deck) == 1:
             why = "Two packets make at most two" if runs[1:] else "One card can't be divided"
-            return View(f"{note}{why}, so no single riffle gives this order.")
+            return f"{note}{why}, so no single riffle gives this order.", None
         left = runs[0] if runs[1:] else deck[:1]
         # Count the interleavings listed before this one: those that go left where it goes right.
         which, lefts = 1, len(left)
@@ -105,23 +91,21 @@ def explore_order(order: Cards = "4253") -> Panel:
             elif lefts:
                 which += comb(len(deck) - index - 1, lefts - 1)
         player = shows.show_interleaving(left, sorted(deck)[len(left) :], which)
-        return View(f"{note}Cut below {say(left[-1])}, and one riffle makes it.", player.at(-1))
+        return f"{note}Cut below {say(left[-1])}, and one riffle makes it.", player.at(-1)
 
-    return Panel(draw, text=ui.typed("order", _as_text(order)))
+    return explore(draw, text=deck_box("order", order))
 
 
 def explore_reach(k: int = 8, rounds: int = 2) -> Panel:
     """How many of the k! orders several riffles can reach."""
 
-    def draw(k: int, rounds: int) -> View:
-        note = f"reached: {counting.count_orders(k, rounds):,}\nall orders: {factorial(k):,}"
-        return View(note, partial(charts.plot_reach, k, rounds))
+    def draw(k: int, rounds: int, ax: Axes) -> str:
+        charts.plot_reach(k, rounds, ax)
+        return f"reached: {counting.count_orders(k, rounds):,}\nall orders: {factorial(k):,}"
 
-    return Panel(draw, k=ui.slider("cards", k, 2, 52), rounds=ui.slider("riffles", rounds, 1, 7))
+    return explore(draw, k=slider("cards", k, 2, 52), rounds=slider("riffles", rounds, 1, 7))
 
 
 def explore_route(order: Cards = "8 7 6 5 4 3 2 A") -> Panel:
     """Type an order, and watch the fewest riffles that reach it."""
-    return Panel(
-        lambda text: View("", shows.show_route(text)), text=ui.typed("order", _as_text(order))
-    )
+    return explore(lambda text: shows.show_route(text), text=deck_box("order", order))

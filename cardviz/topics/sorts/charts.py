@@ -2,26 +2,37 @@
 
 from functools import cache
 from math import factorial, log2
+from statistics import linear_regression
 
-import numpy as np
-from matplotlib.axes import Axes
-
-from cardviz.cards.deck import Deck, whole
+from cardviz.cards.deck import whole
 from cardviz.cards.words import plural
 from cardviz.topics.sorts import race
-from cardviz.topics.sorts.players import TRACERS
-from cardviz.views.axes import BLUE, ORANGE, begin, lines, log_x, side_note
+from cardviz.topics.sorts.shows import show_sort
+from cardviz.views.axes import BLUE, ORANGE, Axes, begin, chart, lines, log_x, side_note
 
 
+@chart
 def plot_race(
-    kind: str = "random", measure: str = "comparisons", *, seed: int = 0, ax: Axes | None = None
+    kind: str = "random",
+    measure: str = "comparisons",
+    *,
+    seed: int = 0,
+    sorts: race.OwnSorts = (),
+    ax: Axes | None = None,
 ) -> Axes:
-    """Each sort's "comparisons" or "time" against n, on log-log axes, with its fitted slope."""
+    """Each sort's "comparisons" or "time" against n, on log-log axes, with its fitted slope.
+
+    `sorts` adds your own: a function, a list of them, or a dict by name.
+    """
     series, slopes = {}, []
-    for name, costs in race.costs(kind, measure, seed).items():
-        slope = np.polyfit(np.log(race.SIZES), np.log(costs), 1)[0]
+    field: dict[str, race.AnySort] = {**race.entrants(sorts), "sorted()": sorted}
+    for name, sort in field.items():
+        costs = race.costs(name, sort, kind, measure, seed)
+        if not all(costs):
+            raise ValueError(f"{name} compares no cards, so race it with measure='time'.")
+        slope = linear_regression(list(map(log2, race.SIZES)), list(map(log2, costs))).slope
         series[f"{name} {slope:.2f}"] = costs
-        if name in TRACERS:  # the built-in sort's counts change between Python releases
+        if name != "sorted()":  # its counts change between Python releases
             slopes.append(f"{name} {costs[-1]:,} (slope {slope:.2f})")
     alt, unit = "Times differ from run to run.", "microseconds"
     if measure == "comparisons":
@@ -38,18 +49,21 @@ def plot_race(
 def _looks_and_moves(kind: str, seed: int) -> dict[str, tuple[int, int]]:
     deck = race.make_deck(kind, 52, seed=seed)
     return {
-        name: (looks, TRACERS[name](Deck(deck)).steps[-1].counters["moves"])
+        name: (looks, show_sort(deck, name).steps[-1].counters["moves"])
         for name, looks in race.looks_by_hand(deck).items()
     }
 
 
+@chart
 def plot_hand_cost(
     ratio: int = 5, kind: str = "random", *, seed: int = 0, ax: Axes | None = None
 ) -> Axes:
     """What sorting 52 cards costs a person, if moving a card costs as much as `ratio` looks."""
     ratio, work = whole("ratio", ratio), _looks_and_moves(kind, seed)
     totals = {name: looks + ratio * moves for name, (looks, moves) in work.items()}
-    alt = ", ".join(f"{n} {looks} looks and {moves} moves" for n, (looks, moves) in work.items())
+    alt = ", ".join(
+        f"{n} {looks} looks and {plural(moves, 'move')}" for n, (looks, moves) in work.items()
+    )
     title = f"52 cards by hand, if a move costs {plural(ratio, 'look')}"
     ax = begin(ax, title, "total cost, in looks", "", f"{alt}.")
     looks = [looks for looks, _ in work.values()]
@@ -63,14 +77,10 @@ def plot_hand_cost(
         edgecolor="white",
     )
     for row, total in enumerate(totals.values()):
-        best = total == min(totals.values())
-        ax.text(
-            total,
-            row,
-            f"\N{NO-BREAK SPACE}{total:,}{' cheapest' * best}",
-            va="center",
-            fontweight=400 + 300 * best,
-        )
+        words, weight = f"\N{NO-BREAK SPACE}{total:,}", "normal"
+        if total == min(totals.values()):
+            words, weight = f"{words} cheapest", "bold"
+        ax.text(total, row, words, va="center", fontweight=weight)
     ax.set_yticks(range(5), list(work), fontsize=9.5)
     ax.set(xlim=(0, 1.12 * max(totals.values())), ylim=(4.6, -0.6))
     side_note(ax, 0.95, "looking (plain)", BLUE)

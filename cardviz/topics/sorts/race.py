@@ -2,16 +2,20 @@
 
 import random
 import timeit
-from functools import cache, partial
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import partial
+from typing import Any
 
 from cardviz.cards.deck import whole
+from cardviz.cards.words import brief
 from cardviz.topics.patience.plain import sort_by_hand
-from cardviz.topics.sorts.plain import SORTS, Sort
+from cardviz.topics.sorts.plain import SORTS
 from cardviz.tracing.comparisons import count_comparisons
 
 KINDS = ("random", "sorted", "reversed", "riffled once", "many ties")
 SIZES = (16, 32, 64, 128, 256, 512)
-RUNNERS: dict[str, Sort] = {**SORTS, "sorted()": sorted}
+AnySort = Callable[[list[Any]], Any]
+OwnSorts = AnySort | Iterable[AnySort] | Mapping[str, AnySort]
 
 
 def make_deck(kind: str, n: int, *, seed: int = 0) -> list[int]:
@@ -37,19 +41,66 @@ def make_deck(kind: str, n: int, *, seed: int = 0) -> list[int]:
     return cards
 
 
-@cache
-def costs(kind: str, measure: str, seed: int) -> dict[str, list[float]]:
-    """Each sort's comparisons, or its best time in microseconds, at each of `SIZES`."""
+def entrants(sorts: OwnSorts = ()) -> dict[str, AnySort]:
+    """Our five sorts, then the caller's own, unwrapped: each may sort in place or return a list.
+
+    >>> def quicksort(cards):
+    ...     cards.sort()
+    >>> list(entrants(quicksort))[-2:]
+    ['selection', 'quicksort (2)']
+    """
+    if isinstance(sorts, Mapping):
+        own = list(sorts.items())
+    else:
+        listed = sorts if isinstance(sorts, Iterable) and not isinstance(sorts, str) else [sorts]
+        own = [
+            (getattr(sort, "__name__", "yours").replace("<lambda>", "yours"), sort)
+            for sort in listed
+        ]
+    field: dict[str, AnySort] = dict(SORTS)
+    for name, sort in own:
+        if not callable(sort):
+            raise TypeError(f"sorts takes functions, such as sorts=[my_sort], not {brief(sort)}.")
+        for deck in ([2, 1], make_deck("random", 9), make_deck("many ties", 9)):
+            check_sort(name, sort, deck)
+        free, number = str(name), 1
+        while free in field:
+            number += 1
+            free = f"{name} ({number})"
+        field[free] = sort
+    return field
+
+
+def check_sort(name: str, sort: AnySort, deck: Sequence[Any]) -> None:
+    """Refuse, by name, a sort that gets this deck wrong."""
+    cards, before = list(deck), list(deck)
+    try:
+        returned = sort(cards)
+        after = list(returned) if isinstance(returned, Iterable) else cards
+    except Exception as error:
+        raise ValueError(f"{name} fails on {brief(before)}, with {error!r}.") from error
+    if after != sorted(before):
+        raise ValueError(f"{name} doesn't sort: it turns {brief(before)} into {brief(after)}.")
+
+
+def costs(name: str, sort: AnySort, kind: str, measure: str, seed: int) -> list[float]:
+    """A sort's comparisons, or its best time in microseconds, at each of `SIZES`."""
     if measure not in ("comparisons", "time"):
         raise ValueError(f"measure must be 'comparisons' or 'time', not {measure!r}.")
-
-    def cost(sort: Sort, deck: list[int]) -> float:
-        if measure == "comparisons":
-            return count_comparisons(sort, deck)
-        return 1e6 * min(timeit.repeat(partial(sort, deck), number=1, repeat=5))
-
     decks = [make_deck(kind, n, seed=seed) for n in SIZES]
-    return {name: [cost(sort, deck) for deck in decks] for name, sort in RUNNERS.items()}
+    for deck in decks:
+        check_sort(name, sort, deck)
+    if measure == "time":
+        return [1e6 * min(_seconds(sort, deck) for _ in range(5)) for deck in decks]
+    try:
+        return [count_comparisons(sort, deck) for deck in decks]
+    except (TypeError, AttributeError) as error:
+        advice = "does more with cards than compare them, so race it with measure='time'"
+        raise ValueError(f"{name} {advice}.") from error
+
+
+def _seconds(sort: AnySort, deck: list[int]) -> float:
+    return timeit.timeit(partial(sort, list(deck)), number=1)  # a copy, as it may work in place
 
 
 def looks_by_hand(deck: list[int]) -> dict[str, int]:

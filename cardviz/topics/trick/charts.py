@@ -2,11 +2,10 @@
 
 from math import log2
 
-from matplotlib.axes import Axes
-
-from cardviz.views.axes import begin, lines, log_x
+from cardviz.views.axes import Axes, begin, chart, lines, log_x
 
 
+@chart
 def plot_trick_moves(ax: Axes | None = None) -> Axes:
     """The work of stacking the trick, for 10 to 100,000 cards."""
     sizes = [10**power for power in range(1, 6)]

@@ -1,11 +1,11 @@
 """Panels of the trick."""
 
-import cardviz.views.panel as ui
 from cardviz.cards.deck import RANK_NAMES, Cards, spaced
-from cardviz.cards.parse import as_deck
 from cardviz.topics.trick import api, shows
 from cardviz.topics.trick.plain import Rule
-from cardviz.views.panel import Panel, View
+from cardviz.views.controls import deck_box, menu, slider
+from cardviz.views.panel import Panel, explore
+from cardviz.views.player import Player
 
 RULES: dict[str, Rule] = {
     "one more each turn": lambda turn: turn,
@@ -16,30 +16,24 @@ RULES: dict[str, Rule] = {
 }
 
 
-def _as_text(deck: Cards) -> str:
-    return deck if isinstance(deck, str) else str(as_deck(deck))
-
-
 def explore_trick(n: int = 5) -> Panel:
     """Stack the trick for any size and dealing rule, or perform it."""
 
-    def draw(n: int, rule: Rule, forwards: bool) -> View:
+    def draw(n: int, rule: Rule, forwards: bool) -> tuple[str, Player]:
         stack = api.arrange_trick(n, rule)
         player = (
             shows.show_performance(stack, rule) if forwards else shows.show_trick(n, rule).at(-1)
         )
-        return View(f"The stack, top card first: {spaced(stack)}", player)
+        return f"The stack, top card first: {spaced(stack)}", player
 
-    film = ui.menu("show", {"stacking it": False, "performing it": True})
-    return Panel(
-        draw, n=ui.slider("cards, n", n, 1, 52), rule=ui.menu("rule", RULES), forwards=film
-    )
+    film = menu("show", {"stacking it": False, "performing it": True})
+    return explore(draw, n=slider("cards, n", n, 1, 52), rule=menu("rule", RULES), forwards=film)
 
 
 def explore_stack(deck: Cards = "3 1 4 2 5") -> Panel:
     """Type a stack of your own, and see how far the trick gets."""
-    return Panel(
-        lambda text, rule: View("", shows.show_performance(text, rule).at(-1)),
-        text=ui.typed("stack", _as_text(deck)),
-        rule=ui.menu("rule", RULES),
+    return explore(
+        lambda text, rule: shows.show_performance(text, rule).at(-1),
+        text=deck_box("stack", deck),
+        rule=menu("rule", RULES),
     )
