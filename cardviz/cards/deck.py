@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 import random
-from collections.abc import Iterable
+from collections.abc import Iterable, Sized
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property, total_ordering
-from typing import Any
+from itertools import islice
+from typing import Any, Self
 
 RANKS = "A23456789TJQK"
 SUITS = "SHDC"
@@ -16,6 +18,8 @@ RANK_NAMES = (
     *("eight", "nine", "ten", "jack", "queen", "king"),
 )
 SUIT_NAMES = dict(zip(SUITS, ("spades", "hearts", "diamonds", "clubs")))
+MAX_RANGE_CARDS = 10**7
+MAX_ITERATED_CARDS = 2_000_000
 
 Cards = Iterable[Any]
 """Whatever is taken as a deck: comparable values, top card first, or text."""
@@ -73,13 +77,29 @@ class Card:
 
 
 class Deck(tuple[Any, ...]):
-    """An immutable sequence of cards, top card first. Its `str` parses back to it.
+    """An immutable sequence of cards, top card first. Text is read as `parse_deck` reads it.
 
-    >>> print(Deck([3, 1, 2])[:2])
-    3 1
+    >>> print(Deck([3, 1, 2])[:2], Deck("as 10h"))
+    3 1 AS TH
     """
 
     __slots__ = ()
+
+    def __new__(cls, cards: Cards = ()) -> Self:
+        if isinstance(cards, str):
+            from cardviz.cards.parse import read_deck
+
+            cards = read_deck(cards, packs=len(cards)) if cards.strip() else ()
+        elif isinstance(cards, range) and cards[MAX_RANGE_CARDS:]:
+            raise ValueError(f"A deck made from a range holds at most {MAX_RANGE_CARDS:,} cards.")
+        elif not isinstance(cards, Sized):
+            cards = tuple(islice(cards, MAX_ITERATED_CARDS + 1))
+            if len(cards) > MAX_ITERATED_CARDS:
+                raise ValueError(
+                    f"An iterator may give at most {MAX_ITERATED_CARDS:,} cards, in case it never "
+                    "ends. For more, give a list."
+                )
+        return super().__new__(cls, cards)
 
     def __getitem__(self, index: Any) -> Any:
         found = super().__getitem__(index)
@@ -91,7 +111,11 @@ class Deck(tuple[Any, ...]):
         return f"[{text}]" if len(text) > 1 and text.isdigit() else text
 
     def __repr__(self) -> str:
-        return f"Deck({str(self)!r})"
+        with suppress(ValueError):
+            if Deck(text := str(self)) == self:
+                return f"Deck({text!r})"
+        spelt = (f"Card({c.rank}, {c.suit!r})" if isinstance(c, Card) else repr(c) for c in self)
+        return f"Deck([{', '.join(spelt)}])"
 
 
 def spaced(cards: Cards) -> str:

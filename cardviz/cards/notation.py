@@ -3,9 +3,11 @@
 import re
 import unicodedata
 from collections.abc import Iterator
+from itertools import pairwise
 from typing import NamedTuple
 
 from cardviz.cards.deck import RANK_NAMES, RANKS, SUIT_NAMES, SUITS
+from cardviz.cards.table import read_rows
 
 MAX_TEXT_BYTES = 1_000_000
 
@@ -22,7 +24,10 @@ _RANK, _SUIT = "(?:10|[A2-9TJQK])", "[SHDC]"
 _RANK_RUN = re.compile(f"{_RANK}+")
 _CARD_RUN = re.compile(f"(?:{_RANK}{_SUIT})+|(?:{_SUIT}{_RANK})+")
 _FILLERS = {"OF", "THE", "AND", ""}
-_HEADING = re.compile(r"(?i)\b(cards?|deck|ranks?|suits?|order|values?|hand|shuffled?)\b")
+_HEADING = re.compile(r"(?i)\b(cards?|deck|ranks?|suits?|order|values?|hand|(shu|ri)ffle[ds]?)\b")
+_EXCEL_SEPARATOR_LINE = re.compile(r'(?i)^\s*"?sep=.*')
+_CELL_END = re.compile(r"[\t;,]")
+_POSITION_AND_CARD = re.compile(r"(?i)\W*(position|pos|place|index|no|#)\W+cards?\W*")
 _RANK_WORDS = {name.upper(): rank for name, rank in zip(RANK_NAMES, RANKS)} | {"DEUCE": "2"}
 _SUIT_WORDS = {
     word.upper(): suit for suit, name in SUIT_NAMES.items() for word in (suit, name, name[:-1])
@@ -67,7 +72,8 @@ def tidy(text: str) -> str:
 
 def tokens(text: str) -> list[Token]:
     """One token for each card in `text`, readable or not."""
-    lines = [line for line in tidy(text).splitlines() if _WORD.search(line)]
+    text = _EXCEL_SEPARATOR_LINE.sub("", tidy(text)).rstrip().removesuffix(".")
+    lines = [line for line in _card_column(text) or text.splitlines() if _WORD.search(line)]
     titles = 0
     while titles < len(lines) - 1 and _is_title(lines[titles]):
         titles += 1
@@ -81,10 +87,45 @@ def tokens(text: str) -> list[Token]:
     return list(_pair_up(piece for word in words for piece in _pieces(word, runs)))
 
 
+def _card_column(text: str) -> list[str]:
+    """The cells under a table's Card heading, with their suits if those have a column too."""
+    lines = text.splitlines()
+    for top, line in enumerate(lines):
+        headings = [cell.strip(' "').lower() for cell in _CELL_END.split(line)]
+        if _POSITION_AND_CARD.fullmatch(line) and len(headings) == 1:  # set out with spaces
+            return [" ".join(_WORD.findall(row)[1:]) for row in lines[top + 1 :]]
+        named = {"card", "rank"} & {*headings} or _POSITION_AND_CARD.fullmatch(line)
+        if named and len(headings) > 1 and _is_title(line):
+            break
+        if _WORD.search(line) and not _is_title(line):
+            return []
+    else:
+        return []
+    (_, headings), *rows = read_rows("\n" * top + "\n".join(lines[top:])).items()
+    cards = []
+    for number, cells in rows:
+        if any(cells[len(headings) :]):
+            raise ValueError(f"Line {number} has more cells than the table has headings.")
+        row = {name.lower().removesuffix("s"): cell for name, cell in zip(headings, cells)}
+        card = row.get("card", "")
+        if "card" not in row or ("suit" in row and not any(p.suit for p in _line_pieces(card))):
+            card = f"{row.get('rank', card)} {row.get('suit', '')}"
+        cards.append(f"[{card}]")
+    return cards
+
+
+def _line_pieces(line: str) -> list[Token]:
+    return [piece for word in _WORD.findall(line) for piece in _pieces(word, False)]
+
+
 def _is_title(line: str) -> bool:
-    """A line is skipped only if it says what it heads and nothing on it could be a card."""
-    pieces = (piece for word in _WORD.findall(line) for piece in _pieces(word, False))
-    return bool(_HEADING.search(line)) and not any(p.rank or p.suit for p in pieces)
+    """It says what it heads, and any rank or suit in it leads on to a word, as in "3 riffles"."""
+    if not _HEADING.search(line):
+        return False
+    pieces = _line_pieces(line)
+    cardlike = [bool(piece.rank or piece.suit) for piece in pieces]
+    has_card = any(piece.rank and piece.suit for piece in pieces)
+    return not has_card and not any(map(all, pairwise([*cardlike, True])))
 
 
 def _unnumbered(lines: list[str]) -> list[str]:

@@ -1,7 +1,9 @@
 """Turn typed text into a deck, or say everything that is wrong with it."""
 
-from collections import defaultdict
-from collections.abc import Iterable, Mapping, Set
+import sys
+import warnings
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Mapping, Sequence, Set
 from functools import cache
 from typing import Any
 
@@ -9,6 +11,7 @@ from cardviz.cards.deck import RANKS, SUITS, Card, Cards, Deck, new_deck, spaced
 from cardviz.cards.notation import Token, tokens
 
 MAX_FAULTS_LISTED = 200
+_MAX_MISSING_NAMED = 4
 _RANK_NUMBERS = {rank: number for number, rank in enumerate(RANKS, 1)} | {"10": 10}
 
 
@@ -35,7 +38,29 @@ def parse_deck(
     >>> parse_deck("234A"), parse_deck("[47, 0, 18]", bottom_first=True)
     (Deck('2 3 4 A'), Deck('18 0 47'))
     """
-    packs = whole("packs", packs, 1, 1000)
+    return read_deck(
+        text,
+        "packs={}",
+        bottom_first=bottom_first,
+        aces_high=aces_high,
+        suits=suits,
+        packs=whole("packs", packs, 1, 1000),
+        full=full,
+    )
+
+
+def read_deck(
+    text: str,
+    packs_control: str = "",
+    *,
+    bottom_first: bool = False,
+    aces_high: bool = False,
+    suits: str = SUITS,
+    packs: int = 1,
+    full: bool = False,
+) -> Deck:
+    """`parse_deck`, told how its reader can allow more packs, if at all: "--packs {}", say."""
+    packs = whole("packs", packs, 1)
     if not isinstance(suits, str) or sorted(suits := suits.upper()) != sorted(SUITS):
         raise ValueError(f"suits must be S, H, D and C once each, such as 'CDHS', not {suits!r}.")
     try:
@@ -57,7 +82,9 @@ def parse_deck(
         else:
             cards[position] = card_for(_RANK_NUMBERS[token.rank], token.suit, aces_high, suits)
     if suited:
-        faults += _pack_faults(cards, packs, full)
+        faults += _repeats(cards, packs, packs_control)
+        if (full or faults) and (missing := missing_from_pack(cards.values(), packs, full)):
+            faults.append(missing)
     elif full:
         faults.append("A full pack is expected, so every card needs a suit, such as AS.")
     if faults:
@@ -82,9 +109,9 @@ def _fault(token: Token, position: int, suited: bool, numbered: bool) -> str:
             return f"{where} could be one number or several cards: use spaces, or [brackets]."
         if "-" in token.text and token.text[0].isalnum():
             return f"{where} is not a card. Write each card out, with spaces between them."
-        wordy = position == 1 and len(token.text) > 2 and token.text[:3].isalpha()
-        title = " If that line is a title, remove it." * wordy
-        return f"{where} is not a card.{title}"
+        if position == 1 and len(token.text) > 2 and token.text[:3].isalpha():
+            return f"{where} is not a card. If that line is a title, remove it."
+        return f"{where} is not a card."
     if numbered:
         return ""
     if token.rank == "1":
@@ -96,25 +123,33 @@ def _fault(token: Token, position: int, suited: bool, numbered: bool) -> str:
     return ""
 
 
-def _pack_faults(cards: dict[int, Card], packs: int, full: bool) -> list[str]:
+def _repeats(cards: dict[int, Card], packs: int, packs_control: str) -> list[str]:
     positions = defaultdict(list)
     for position, card in cards.items():
         positions[card].append(str(position))
-    faults = [
-        f"The {card.name} is at positions {', '.join(at[:-1][:MAX_FAULTS_LISTED])} and {at[-1]}. "
-        f"If there are several packs, say so: packs={len(at)} (or --packs {len(at)})."
+    advice = f" If there are several packs, say so: {packs_control}." if packs_control else ""
+    return [
+        f"The {card.name} is at positions {', '.join(at[:-1][:MAX_FAULTS_LISTED])} and {at[-1]}."
+        + advice.format(len(at))
         for card, at in positions.items()
         if len(at) > packs
     ]
-    if full and (missing := [card for card in new_deck() if len(positions[card]) < packs]):
-        faults.append(f"Missing from the full pack: {spaced(missing)}.")
-    return faults
+
+
+def missing_from_pack(cards: Cards, packs: int = 1, expected: bool = False) -> str:
+    """A sentence on the missing cards, if a full pack is `expected` or nearly all there."""
+    held = Counter(cards)
+    missing = [card for card in new_deck() if held[card] < packs]
+    if 0 < len(missing) <= _MAX_MISSING_NAMED:
+        names = ", ".join(card.name for card in missing)
+        return f"Missing from the full pack: {spaced(missing)} ({names})."
+    return f"Missing from the full pack: {spaced(missing)}." if missing and expected else ""
 
 
 def as_deck(deck: Cards, *, ordered: bool = False) -> Deck:
     """Whatever a public function was given as a deck. `ordered` means it will compare them."""
     if isinstance(deck, str):
-        return parse_deck(deck)
+        return read_deck(deck)
     if not isinstance(deck, Iterable) or isinstance(deck, Set | Mapping | bytes):
         raise TypeError(
             f"A deck is a sequence such as [3, 1, 2] or text such as 'AS TH 7D', "
@@ -131,27 +166,50 @@ def as_deck(deck: Cards, *, ordered: bool = False) -> Deck:
                 f"Some of these cards can't be compared ({error}). "
                 "Use one kind of card throughout, such as all numbers."
             ) from None
+        warn_of_card_names(cards)
     return cards
+
+
+def warn_of_card_names(cards: Sequence[Any]) -> None:
+    """Warn if these are strings that name cards, and the alphabet puts them in another order."""
+    if not cards or not all(isinstance(card, str) for card in cards):
+        return
+    names = sorted(set(cards[:200]))
+    try:
+        meant = Deck(f"[{', '.join(names)}]")
+    except DeckError:
+        return
+    if len(meant) == len(names) and list(meant) != sorted(meant):
+        level = 1  # blame the caller's line, not ours
+        while sys._getframe(level).f_globals.get("__name__", "").startswith("cardviz."):
+            level += 1
+        warnings.warn(
+            "These cards are strings, so they are compared alphabetically and not as cards. "
+            "Use cv.parse_deck(' '.join(cards)).",
+            stacklevel=level + 1,
+        )
 
 
 def places(order: Deck, start: Cards | None = None) -> list[int]:
     """Where each card of `order` lay, from 0, in the order `start` (sorted by default)."""
     original = sorted(order) if start is None else as_deck(start)
     place = {card: index for index, card in enumerate(original)}
-    for cards in (order, original):
-        seen = set()
-        for card in cards:
-            if card in seen:
-                raise ValueError(
-                    f"The card {card} appears more than once, so there is no telling which went "
-                    "where. Use cards that are all different."
-                )
-            seen.add(card)
-    strangers, missing = [c for c in order if c not in place], place.keys() - set(order)
-    faults = [f"Not in the starting order: {spaced(strangers)}."] * bool(strangers)
-    faults += [f"Missing: {spaced(c for c in original if c in missing)}."] * bool(missing)
+    held, faults = Counter(order), []
+    if repeated := [card for card, n in (held | Counter(original)).items() if n > 1]:
+        faults.append(
+            f"The card {repeated[0]} appears more than once, so there is no telling which went "
+            "where. Use cards that are all different."
+        )
+        if start is None:
+            faults.append(missing_from_pack(order))
+    if strangers := [card for card in held if card not in place]:
+        faults.append(f"Not in the starting order: {spaced(strangers)}.")
+    if missing := [card for card in place if card not in held]:
+        faults.append(f"Missing: {spaced(missing)}.")
+    if strangers or missing:
+        faults.insert(0, "The deck and its starting order differ.")
     if faults:
-        raise ValueError(" ".join(["The deck and its starting order differ.", *faults]))
+        raise ValueError(" ".join(faults).strip())
     return [place[card] for card in order]
 
 

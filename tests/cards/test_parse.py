@@ -4,6 +4,7 @@ from hypothesis import strategies as st
 
 import cardviz as cv
 from cardviz.cards.deck import RANK_NAMES, SUIT_NAMES, SUIT_SYMBOLS
+from cardviz.cards.parse import read_deck
 
 SAME = {
     "AS TH 7D": [
@@ -127,3 +128,58 @@ def test_the_longest_awkward_texts_finish(unit):
 def test_what_is_not_a_deck_is_refused(deck):
     with pytest.raises(TypeError, match="deck|card"):
         cv.patience_sort(deck)
+
+
+@pytest.mark.parametrize(
+    "typed, means",
+    [
+        ("Position,Card\n1,4\n2,3\n4,2\n5,1", "4 3 2 1"),
+        ("Position Card\n1 4\n2 3\n4 2\n5 1", "4 3 2 1"),
+        ('My deck\nCard,Note\nAS,"on top,\nbent"\n,\n2H,3', "AS 2H"),
+        ("sep=;\r\nName;Card;Seat\r\nAda;10h;2\r\nJ;ace of spades;1", "TH AS"),
+        ("Card,Suit\nA,Spades\n10,Hearts", "AS TH"),
+        ("Card,Rank,Suit\n1,A,Spades\n2,10,Hearts", "AS TH"),
+        ("Position,Card\n1,47", "[47]"),
+        ("Cards, top first\nAS, 2H\n3D, 4C", "AS 2H 3D 4C"),
+        *(("My deck after 3 riffles\n3 1 2.", "3 1 2"), ("Sam's deck:\nSA H10.\n", "AS TH")),
+    ],
+)
+def test_tables_and_titles(typed, means):
+    assert str(cv.parse_deck(typed)) == means
+
+
+@pytest.mark.parametrize("typed", ["Deck: 3 1\n2 4", "Deck: AS top\n2H", "Position,Card\n1,4,3"])
+def test_no_card_is_skipped_as_a_title_or_a_spare_cell(typed):
+    with pytest.raises(cv.DeckError, match="position 1|Line 2"):
+        cv.parse_deck(typed)
+
+
+CARDS = st.sampled_from(cv.new_deck()), st.integers(1, 13).map(cv.Card), st.integers(), st.text()
+
+
+@given(st.one_of(*map(st.lists, CARDS), st.lists(st.one_of(*CARDS))))
+def test_repr_round_trips(cards):
+    assert eval(repr(cv.Deck(cards)), {"Deck": cv.Deck, "Card": cv.Card}) == tuple(cards)
+
+
+def test_a_deck_reads_text():
+    assert cv.Deck("AS 2H") == (cv.Card(1, "S"), cv.Card(2, "H"))
+    assert repr(cv.Deck("AS AS")) == "Deck('AS AS')"
+
+
+def test_packs_are_advised_only_where_they_can_be_given():
+    with pytest.raises(cv.DeckError) as refusal:
+        cv.patience_sort("AS AS")
+    assert str(refusal.value) == "The ace of spades is at positions 1 and 2."
+    with pytest.raises(cv.DeckError, match="say so: --packs 3"):
+        read_deck("AS AS AS", "--packs {}")
+
+
+@pytest.mark.parametrize("use", [cv.patience_sort, cv.selection_sort, cv.rising_sequences])
+def test_card_names_in_a_list_get_a_warning(use, recwarn):
+    for harmless in (["pear", "fig"], ["3", "2"], ["C", "A", "B"]):
+        use(harmless)
+    assert not recwarn
+    with pytest.warns(UserWarning, match="parse_deck") as caught:
+        use(["10", "2", "A", "K"])
+    assert [warning.filename for warning in caught] == [__file__]

@@ -1,3 +1,5 @@
+import re
+
 import pytest
 
 import cardviz as cv
@@ -31,7 +33,7 @@ def test_too_few_riffles_are_caught_and_counted(size, riffles):
 @pytest.mark.parametrize(
     "counts, says, riffles",
     [
-        ([52], "no shuffling at all fits (52 in 1 deck, against 11.57", 0),
+        ([52], "an unshuffled deck fits (52 in 1 deck, against 11.57", 0),
         ([5], "Too few piles", None),
         ([9, 10] * 15, "Too few piles", None),
         ([11, 12] * 100, "too much alike", None),
@@ -53,3 +55,49 @@ def test_impossible_counts_are_refused(counts):
 def test_tiny_decks_tell_nothing():
     assert not class_verdict([1] * 3000, cards=1).suspect
     assert not class_verdict([2], cards=2).suspect
+
+
+def test_a_random_pack_gets_no_number_of_riffles():
+    lines = str(cv.deck_report(cv.new_deck(seed=22))).splitlines()
+    assert lines[0] == "Nothing here tells this deck from random (tested at the 5% level)."
+    assert ["random", "1"] in [line.split() for line in lines]
+    assert "#" not in "".join(lines)
+    assert max(map(len, lines[1:])) <= 36
+
+
+def test_fair_decks_are_seldom_accused_and_three_riffles_are_caught():
+    fair = [cv.deck_report(deck).verdict for deck in cv.sample_decks(52, 400, seed=1).tolist()]
+    assert 0.015 <= sum(verdict.suspect for verdict in fair) / 400 <= 0.075
+    for deck in cv.sample_decks(52, 20, riffles=3, seed=1).tolist():
+        lines = str(cv.deck_report(deck)).splitlines()
+        assert "about 3 riffles fit" in lines[0]
+        assert max(lines, key=lambda line: line.count("#")).startswith("3 riffles")
+
+
+def test_a_reversed_pack_is_not_blamed_on_riffles():
+    verdict = cv.deck_report(range(52, 0, -1)).verdict
+    assert verdict.sentence.startswith("Too few piles") and verdict.riffles is None
+
+
+@pytest.mark.parametrize(
+    "deck, tails",
+    [
+        # Of the 24 orders, by piles: 1 13 9 1. By sequences: 1 11 11 1. Inversions: 1 3 5 6 5 3 1.
+        ("1 2 4 3", [("41.7%", "more"), ("50.0%", "fewer"), ("16.7%", "fewer")]),
+        ("4 3 2 1", [("4.2%", "fewer"), ("4.2%", "more"), ("4.2%", "more")]),
+    ],
+)
+def test_a_tail_chance_includes_its_own_value(deck, tails):
+    assert re.findall(r"(\S+) have this or (\w+)", str(cv.deck_report(deck))) == tails
+
+
+def test_the_missing_card_is_named():
+    short = [card for card in cv.new_deck(seed=3) if str(card) != "7D"]
+    assert "7D (seven of diamonds)" in str(cv.deck_report(short))
+    assert "Missing" not in str(cv.deck_report(short[:20])) + str(cv.deck_report(cv.new_deck()))
+    doubled = cv.Deck([*short, short[0]])
+    for read in (cv.deck_report, lambda deck: cv.parse_deck(str(deck))):
+        with pytest.raises(ValueError, match="seven of diamonds"):
+            read(doubled)
+    with pytest.raises(ValueError, match="Missing: 7D"):
+        cv.deck_report(doubled, "factory")

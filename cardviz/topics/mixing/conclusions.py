@@ -1,8 +1,9 @@
-"""What a class's pile counts say about its shuffling."""
+"""Whether a class's pile counts, or one deck's measures, tell its shuffling from random."""
 
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from fractions import Fraction
+from math import sqrt
 from statistics import NormalDist, fmean
 
 from cardviz.cards.deck import whole
@@ -13,7 +14,7 @@ from cardviz.topics.mixing.odds import MAX_EXACT_CARDS, MAX_EXACT_RIFFLES, pile_
 
 LEVEL = 0.05
 # Doubting a number of riffles takes more evidence than doubting a fair shuffle.
-_FIT_LEVEL = 0.002
+_FIT_LEVEL = 0.0001
 _MAX_CONVOLVED_DECKS = 2000
 
 Law = Mapping[int, Fraction]
@@ -35,9 +36,9 @@ class Conclusion:
         return self.sentence
 
 
-def riffles_fit(riffles: int) -> str:
+def _riffles_fit(riffles: int) -> str:
     if riffles == 0:
-        return "no shuffling at all fits"
+        return "an unshuffled deck fits"
     return "about 1 riffle fits" if riffles == 1 else f"about {riffles} riffles fit"
 
 
@@ -64,12 +65,30 @@ def class_verdict(counts: Iterable[int] | str, cards: int = 52) -> Conclusion:
         return Conclusion(f"Nothing here tells these pile counts from random {evidence}.")
     finding = f"{misfit} for a fair shuffle"
     if misfit != "Too many piles":
-        return Conclusion(f"{finding}, and too few riffles don't explain it {evidence}.", True)
+        return Conclusion(f"{finding}, and no number of riffles explains it {evidence}.", True)
     riffles = _closest_riffles(average, cards)
-    fit = riffles_fit(riffles)
+    fit = _riffles_fit(riffles)
     if _misfit(piles, pile_odds(cards, riffles), _FIT_LEVEL):
         fit = f"no one number of riffles fits, though {riffles} comes closest"
     return Conclusion(f"{finding}, and {fit} {evidence}.", True, riffles)
+
+
+def deck_verdict(
+    tails: Mapping[str, tuple[Fraction, Fraction]], likelihoods: Mapping[int, Fraction]
+) -> Conclusion:
+    """`tails` has each measure's chances of so few and of so many, in a random deck."""
+    level = f"(tested at the {LEVEL:.0%} level)"
+    # Riffles leave this mark, so it has most of the level. Five tails share the rest.
+    if tails["rising sequences"][0] <= 0.55 * LEVEL:
+        riffles = max(likelihoods, key=likelihoods.__getitem__)
+        finding = "Too few rising sequences for a fair shuffle"
+        return Conclusion(f"{finding}, and {_riffles_fit(riffles)} {level}.", True, riffles)
+    for measure, chances in tails.items():
+        for side, chance in zip(("few", "many"), chances):
+            if chance <= 0.09 * LEVEL:
+                finding = f"Too {side} {measure} for a fair shuffle"
+                return Conclusion(f"{finding}, but no number of riffles stands out {level}.", True)
+    return Conclusion(f"Nothing here tells this deck from random {level}.")
 
 
 def _mean(law: Law) -> float:
@@ -107,8 +126,8 @@ def _tails(piles: list[int], law: Law, score: Callable[[int], int]) -> tuple[flo
     chances = np.bincount([score(count) for count in law], [float(p) for p in law.values()])
     if decks > _MAX_CONVOLVED_DECKS:
         scores = np.arange(len(chances))
-        mean = chances @ scores
-        spread = (decks * chances @ (scores - mean) ** 2) ** 0.5
+        mean = float(chances @ scores)
+        spread = sqrt(decks * chances @ (scores - mean) ** 2)
         normal = NormalDist(decks * mean, max(spread, 1e-9))
         return normal.cdf(total + 0.5), 1 - normal.cdf(total - 0.5)
     size = 2 ** (decks * len(chances)).bit_length()

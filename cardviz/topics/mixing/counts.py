@@ -36,8 +36,10 @@ _SUMMARY = re.compile(
 _TALLY_HEADING = re.compile(
     r"(?i)freq|tally|how many|number of|^(count|n)$|\b(students|people|groups|teams|decks|times)\b"
 )
+_ABOUT_SHUFFLING = re.compile(r"(?i)riffl|shuffl|card")
 _TALLY_MARK = re.compile(r"(?i)\b[0-9]+ ?[x×*] ?[0-9]+\b")
 _ONE_EACH = "Paste the pile counts alone, with one number for each deck."
+_MAX_SIDEWAYS_ROWS = 10
 _COUNTS_SHOWN, _SKIPS_SHOWN = 200, 20
 
 
@@ -88,15 +90,17 @@ def read_counts(text: str, cards: int = 52) -> Reading:
     entries = list(_table_entries(rows)) or list(_line_entries(rows))
     last = next((entry for entry in reversed(entries) if _is_student(entry)), None)
     counts: list[int] = []
+    seen: set[int] = set()
     skipped, faults, at_foot = [], [], last is None
     for entry in entries:
-        if reason := entry.skip or _why_summary(entry, counts, at_foot):
+        if reason := entry.skip or _why_summary(entry, seen, at_foot):
             skipped.append(f"{entry.where} skipped, {reason}: {entry.text[:40]!r}")
             continue
         at_foot = at_foot or entry is last
         for value in entry.values:
             if (number := _WHOLE_NUMBER.match(value)) and 1 <= int(number[0]) <= cards:
                 counts.append(int(number[0]))
+                seen.add(counts[-1])
             elif _TALLY_MARK.search(value):
                 faults.append(f"{entry.where}: {value[:40]!r} looks like a tally. {_ONE_EACH}")
             else:
@@ -115,7 +119,7 @@ def _is_student(entry: _Entry) -> bool:
     return not entry.skip and not doubtful
 
 
-def _why_summary(entry: _Entry, above: list[int], at_foot: bool) -> str:
+def _why_summary(entry: _Entry, above: set[int], at_foot: bool) -> str:
     name = entry.name.lower()
     if _SUMMARY.search(name) and (above or name != "count"):
         return "as a summary"
@@ -123,7 +127,7 @@ def _why_summary(entry: _Entry, above: list[int], at_foot: bool) -> str:
     extreme = {"min": min, "max": max}.get(name)
     if extreme and at_foot and above:
         number = _WHOLE_NUMBER.match(entry.values[0])
-        if number and int(number[0]) == extreme(set(above)):
+        if number and int(number[0]) == extreme(above):
             return f"as the {name}imum of those above (for a student, add an initial)"
     return ""
 
@@ -146,12 +150,9 @@ def _one_number(cell: str) -> tuple[str, ...]:
 
 def _table_entries(rows: dict[str, list[str]]) -> Iterator[_Entry]:
     """The column headed Piles, or the row. Nothing, if there is neither."""
-    firsts = [cells[0] for cells in rows.values()]
-    sideways = [row for row in rows.values() if _names_piles(row[0]) and len(row) > 2]
-    if len(sideways) == 1 and all(map(_NUMBER.fullmatch, filter(None, sideways[0][1:]))):
-        if any(sideways[0][1:]) and len(rows) < 20 and not any(map(_numbers_in, firsts)):
-            columns = enumerate(zip_longest(*rows.values(), fillvalue=""), 1)
-            rows = {f"Column {number}": list(cells) for number, cells in columns if any(cells)}
+    if _is_sideways(list(rows.values())):
+        columns = enumerate(zip_longest(*rows.values(), fillvalue=""), 1)
+        rows = {f"Column {number}": list(cells) for number, cells in columns if any(cells)}
     top = ""
     for where, cells in rows.items():
         if any(map(_numbers_in, cells)):
@@ -179,6 +180,14 @@ def _table_entries(rows: dict[str, list[str]]) -> Iterator[_Entry]:
             yield _Entry(where, text, skip="as it has no count")
 
 
+def _is_sideways(rows: list[list[str]]) -> bool:
+    """A few labelled rows, of which one is Piles and then numbers."""
+    if len(rows) > _MAX_SIDEWAYS_ROWS or any(_numbers_in(row[0]) for row in rows):
+        return False
+    piles = [row[1:] for row in rows if _names_piles(row[0])]
+    return len(piles) == 1 and sum(bool(_NUMBER.fullmatch(cell)) for cell in piles[0]) > 1
+
+
 def _pile_column(where: str, heading: list[str], rows: list[list[str]]) -> int:
     numeric = {i for row in rows for i, cell in enumerate(row) if _NUMBER.fullmatch(cell)}
     named = [i for i, cell in enumerate(heading) if _names_piles(cell)]
@@ -186,7 +195,7 @@ def _pile_column(where: str, heading: list[str], rows: list[list[str]]) -> int:
     if others:
         raise ValueError(f"{where} heads several columns of piles. {_ONE_EACH}")
     for i, cell in enumerate(heading):
-        tallies = _TALLY_HEADING.search(cell) and not re.search("(?i)riffl|shuffl|card", cell)
+        tallies = _TALLY_HEADING.search(cell) and not _ABOUT_SHUFFLING.search(cell)
         if tallies and i != column and i in numeric:
             raise ValueError(
                 f"{where}: {cell[:40]!r} makes this a tally, in several columns. {_ONE_EACH}"
@@ -203,16 +212,13 @@ def _line_entries(rows: dict[str, list[str]]) -> Iterator[_Entry]:
         line = _TIME_IN_BRACKETS.sub("", text).strip()
         name, said = _split_name(line)
         values = _numbers_in(said)
+        is_title = _TITLE_WORD.search(line) and not (values or counted or ":" in line)
         if not _NUMBER_LIKE.search(said):
             if any(map(_OTHER_MEASURE.fullmatch, cells)):
                 raise ValueError(f"{where}: {text[:40]!r} heads no piles. {_ONE_EACH}")
             has_columns = has_columns or (len(cells) > 1 and not counted)
             yield _Entry(where, text, skip="as it has no count")
-        elif _OTHER_MEASURE.fullmatch(name) or not (
-            values or counted or ":" in line or not _TITLE_WORD.search(line)
-        ):
-            yield _Entry(where, text, skip="as a heading")
-        elif _NUMBERED_LABEL.fullmatch(line):
+        elif is_title or _OTHER_MEASURE.fullmatch(name) or _NUMBERED_LABEL.fullmatch(line):
             yield _Entry(where, text, skip="as a heading")
         else:
             counted.append(_Entry(where, text, name, values or (said,)))

@@ -1,5 +1,6 @@
 """What one deck says about how it was shuffled, and what it can't."""
 
+import textwrap
 from bisect import bisect, insort
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -7,15 +8,19 @@ from fractions import Fraction
 from math import factorial
 
 from cardviz.cards.deck import Card, Cards, factory_deck, whole
-from cardviz.cards.parse import as_deck, places
+from cardviz.cards.parse import as_deck, missing_from_pack, places
+from cardviz.cards.words import percent, plural
 from cardviz.topics.mixing import odds
+from cardviz.topics.mixing.conclusions import Conclusion, deck_verdict
 from cardviz.topics.patience.plain import deal_piles
 from cardviz.topics.riffle import counting
 from cardviz.topics.riffle.plain import rising_sequences
 
-MAX_CARDS = 208
+MAX_REPORTED_CARDS = 208
+MAX_CARDS = MAX_REPORTED_CARDS
 _SIMULATED_DECKS = 20_000
 _RIFFLES_SHOWN = 12
+_WIDTH = 36
 
 
 @dataclass(frozen=True, repr=False)
@@ -30,6 +35,7 @@ class Report:
     rising_sequences: int
     inversions: int
     likelihoods: Mapping[int, Fraction]
+    verdict: Conclusion
     _text: str
 
     def __repr__(self) -> str:
@@ -44,7 +50,7 @@ def deck_report(deck: Cards, start: Cards = "sorted") -> Report:
     (2, 2, 3, Fraction(3, 2))
     """
     cards = as_deck(deck, ordered=True)
-    k = whole("The number of cards in a report", len(cards), 1, MAX_CARDS)
+    k = whole("The number of cards in a report", len(cards), 1, MAX_REPORTED_CARDS)
     named = start.strip().lower() if isinstance(start, str) else ""
     if named == "factory" and not all(isinstance(card, Card) and card.suit for card in cards):
         raise ValueError("Factory order needs a full pack with suits, such as AS TH 7D ...")
@@ -61,25 +67,30 @@ def deck_report(deck: Cards, start: Cards = "sorted") -> Report:
         for m in range(_RIFFLES_SHOWN + 1)
     }
 
+    measures = {
+        "piles": (piles, _pile_law(k)),
+        "rising sequences": (sequences, counting.orders_by_sequences(k)),
+        "inversions": (inversions, dict(enumerate(counting.orders_by_inversions(k)))),
+    }
+    verdict = deck_verdict({name: _tails(*each) for name, each in measures.items()}, likelihoods)
+
     origin = f"{named} order" if named in ("sorted", "factory") else "your starting order"
-    simulated = (
-        f" (piles: {_SIMULATED_DECKS:,} simulated decks)" if k > odds.MAX_EXACT_CARDS else ""
-    )
-    lines = [
-        f"{k} card{'s' * (k > 1)}, each numbered by its place in {origin}.",
-        "",
-        f"{'':18}this deck   beside a perfectly random deck{simulated}",
-        _measure("Piles", piles, _pile_law(k)),
-        _measure("Rising sequences", sequences, counting.orders_by_sequences(k)),
-        _measure("Inversions", inversions, dict(enumerate(counting.orders_by_inversions(k)))),
-        "",
-        "How likely this exact order is after GSR riffles, where a random deck is 1:",
-        *_likelihood_lines(likelihoods),
-        "",
-        "One deck can't prove that a shuffle is fair: a fair shuffle can give any order, and",
-        "a stacked deck can pass every test here. At most, it can give a poor shuffle away.",
+    about = f"{plural(k, 'card')}, each numbered by its place in {origin}."
+    if k > odds.MAX_EXACT_CARDS:
+        about += f" The odds of piles are from {_SIMULATED_DECKS:,} simulated decks."
+    paragraphs = [
+        f"{verdict}\n{missing_from_pack(cards) if named == 'sorted' else ''}".strip(),
+        textwrap.fill(about, _WIDTH),
+        "\n".join(_measure(name, *each) for name, each in measures.items()),
+        textwrap.fill("How likely this exact order is after GSR riffles, if random is 1:", _WIDTH),
+        _likelihood_rows(likelihoods, bars=verdict.riffles is not None),
+        textwrap.fill(
+            "One deck can't prove that a shuffle is fair: a fair shuffle can give any order, and "
+            "a stacked deck can pass every test here. At most, it can give a poor shuffle away.",
+            _WIDTH,
+        ),
     ]
-    return Report(piles, sequences, inversions, likelihoods, "\n".join(lines))
+    return Report(piles, sequences, inversions, likelihoods, verdict, "\n\n".join(paragraphs))
 
 
 def _pile_law(k: int) -> Mapping[int, Fraction | int]:
@@ -94,24 +105,35 @@ def _pile_law(k: int) -> Mapping[int, Fraction | int]:
     )
 
 
-def _measure(name: str, value: int, law: Mapping[int, Fraction | int]) -> str:
+def _tails(value: int, law: Mapping[int, Fraction | int]) -> tuple[Fraction, Fraction]:
+    """The chances of this value or less, and of this value or more."""
     total = sum(law.values())
-    mean = sum(x * weight for x, weight in law.items()) / total
-    low = value <= mean
-    tail = sum(w for x, w in law.items() if (x <= value if low else x >= value)) / total
-    share = f"{float(tail):.1%}" if tail >= 0.001 else "under 0.1%"
-    verdict = "ordinary" if tail >= 0.025 else "unusual" if tail >= 0.001 else "very unusual"
-    side = "fewer" if low else "more"
-    return f"{name:18}{value:>9,}   {verdict}: mean {float(mean):,.1f}; {share} have this or {side}"
+    fewer = sum(weight for x, weight in law.items() if x <= value)
+    more = sum(weight for x, weight in law.items() if x >= value)
+    return Fraction(fewer, total), Fraction(more, total)
 
 
-def _likelihood_lines(likelihoods: Mapping[int, Fraction]) -> list[str]:
+def _measure(name: str, value: int, law: Mapping[int, Fraction | int]) -> str:
+    mean = sum(x * weight for x, weight in law.items()) / sum(law.values())
+    fewer, more = _tails(value, law)
+    tail, side = (fewer, "fewer") if value <= mean else (more, "more")
+    remark = ", very unusual" if tail < 0.001 else ""
+    return (
+        f"{name.capitalize()}: {value:,}{remark}\n"
+        f"  random decks average {float(mean):,.1f};\n"
+        f"  {percent(tail or 1e-9)} have this or {side}"  # a simulation can miss a rare value
+    )
+
+
+def _likelihood_rows(likelihoods: Mapping[int, Fraction], bars: bool) -> str:
+    """Without evidence against a fair shuffle, a longest bar would only point at noise."""
     from decimal import Decimal  # a float overflows from 171 cards
 
-    best = max(likelihoods.values())
-    lines = []
-    for riffles, ratio in likelihoods.items():
+    ratios = {plural(m, "riffle"): ratio for m, ratio in likelihoods.items()}
+    ratios["random"] = Fraction(1)
+    rows = []
+    for name, ratio in ratios.items():
         size = f"{Decimal(ratio.numerator) / ratio.denominator:.3g}" if ratio else "impossible"
-        bar = "#" * round(24 * ratio / best)
-        lines.append(f"  {riffles:>2} riffle{' ' if riffles == 1 else 's'} {size:>11}  {bar}")
-    return [line.rstrip() for line in lines]
+        bar = "#" * round(12 * ratio / max(ratios.values())) if bars else ""
+        rows.append(f"{name:<11}{size:>11}  {bar}".rstrip())
+    return "\n".join(rows)
