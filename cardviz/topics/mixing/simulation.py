@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 
 from cardviz.cards.deck import whole
 from cardviz.cards.parse import as_deck
+from cardviz.topics.patience.plain import deal_piles
 
 Array = NDArray[Any]
 
@@ -81,7 +82,9 @@ def _riffled(rng: np.random.Generator, rows: int, k: int, riffles: int) -> Array
 def _table(decks: Any) -> Array:
     advice = "Give a table with one deck a row, all of one size, such as [[2, 0, 1], [0, 1, 2]]."
     if isinstance(decks, list | tuple):
-        decks = [as_deck(deck) if isinstance(deck, str) else deck for deck in decks]
+        decks = [as_deck(deck) if isinstance(deck, str | range) else deck for deck in decks]
+    elif isinstance(decks, range):
+        raise ValueError(advice)
     try:
         table = np.asarray(decks)
     except ValueError:
@@ -102,7 +105,9 @@ def count_piles(decks: Any) -> Array:
     table = _table(decks)
     count, k = table.shape
     piles = np.zeros(count, np.int64)
-    if k:
+    if count < 16 and k > 1000:  # too few to repay NumPy's cost for each card
+        piles[:] = [len(deal_piles(deck)) for deck in table.tolist()]
+    elif k:
         rows = 32_768 if k <= 64 else max(1, 2_000_000 // k)
         for chunk in _chunks(count, k, rows, "Dealing"):
             found = _piles_by_mask(table[chunk])

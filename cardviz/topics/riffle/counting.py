@@ -10,8 +10,11 @@ from cardviz.cards.deck import Cards, whole
 from cardviz.cards.parse import as_deck, places
 from cardviz.topics.riffle.plain import rising_sequences
 
-MAX_CARDS = 1000
+MAX_COUNTED_CARDS = 1000
 MAX_RIFFLES = 40
+# An exact answer has about cards × riffles binary digits.
+MAX_WAYS_BITS = 10**7
+MAX_CHANCE_BITS = 200_000
 SIMULATE = "Past that, estimate it by simulation with cv.sample_decks."
 
 
@@ -24,10 +27,13 @@ def count_ways(k: Any, rounds: Any = 1) -> Any:
     >>> count_ways(sympy.Symbol("k"))
     2**k - 2
     """
+    advice = "The answer would have millions of digits. Use a sympy symbol for its formula."
     if not getattr(k, "free_symbols", None):
-        k = whole("k", k, 1)
+        k = whole("k", k, 1, MAX_WAYS_BITS, advice)
     if not getattr(rounds, "free_symbols", None):
         rounds = whole("rounds", rounds)
+    if isinstance(k, int) and isinstance(rounds, int) and k > 1:
+        whole("k times rounds", k * rounds, 0, MAX_WAYS_BITS, advice)
     return (2**k - 2) ** rounds
 
 
@@ -47,7 +53,7 @@ def orders_by_sequences(k: int) -> dict[int, int]:
     >>> orders_by_sequences(4)
     {1: 1, 2: 11, 3: 11, 4: 1}
     """
-    k = whole("k", k, 1, MAX_CARDS, SIMULATE)
+    k = whole("k", k, 1, MAX_COUNTED_CARDS, SIMULATE)
     return dict(enumerate(eulerian(k, k), 1))
 
 
@@ -57,14 +63,16 @@ def count_orders(k: int, rounds: int = 1) -> int:
     >>> [count_orders(5, rounds) for rounds in (1, 2, 3)]
     [27, 119, 120]
     """
-    k, rounds = whole("k", k, 1, MAX_CARDS), whole("rounds", rounds)
+    k, rounds = whole("k", k, 1, MAX_COUNTED_CARDS), whole("rounds", rounds)
     if k == 1 and rounds:
         return 0  # one card can't be divided
     return sum(eulerian(k, min(k, 1 << min(rounds, k))))
 
 
-def _cards_and_sequences(order: Cards, start: Cards | None) -> tuple[int, int]:
-    deck = places(as_deck(order, ordered=start is None), start)
+def _cards_and_sequences(order: Cards, start: Cards | None, riffles: int) -> tuple[int, int]:
+    cards = as_deck(order)
+    whole("Cards times riffles", len(cards) * max(riffles, 1), 0, MAX_CHANCE_BITS, SIMULATE)
+    deck = places(as_deck(cards, ordered=start is None), start)
     return whole("The number of cards", len(deck), 1), len(rising_sequences(deck))
 
 
@@ -79,8 +87,8 @@ def count_occurrences(order: Cards, rounds: int = 1, *, start: Cards | None = No
     >>> count_occurrences("2345"), count_occurrences("5432"), count_occurrences("5432", 2)
     (3, 0, 1)
     """
-    k, s = _cards_and_sequences(order, start)
     r = whole("rounds", rounds, 0, MAX_RIFFLES)
+    k, s = _cards_and_sequences(order, start, r)
     return sum(comb(r, j) * (-2) ** (r - j) * gsr_ways(k, s, j) for j in range(r + 1))
 
 
@@ -90,8 +98,8 @@ def order_chance(order: Cards, riffles: int = 1, *, start: Cards | None = None) 
     >>> order_chance("2345")
     Fraction(5, 16)
     """
-    k, s = _cards_and_sequences(order, start)
     riffles = whole("riffles", riffles, 0, MAX_RIFFLES)
+    k, s = _cards_and_sequences(order, start, riffles)
     return Fraction(gsr_ways(k, s, riffles), 2 ** (riffles * k))
 
 
@@ -101,7 +109,7 @@ def distance_from_random(k: int, riffles: int) -> Fraction:
     >>> round(float(distance_from_random(52, 7)), 3)
     0.334
     """
-    k = whole("k", k, 1, MAX_CARDS, SIMULATE)
+    k = whole("k", k, 1, MAX_COUNTED_CARDS, SIMULATE)
     riffles = whole("riffles", riffles, 0, MAX_RIFFLES)
     orders, histories = factorial(k), 2 ** (riffles * k)
     ways, excess = gsr_ways(k, 1, riffles), 0

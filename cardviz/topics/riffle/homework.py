@@ -1,35 +1,18 @@
-"""The ECE 264 shuffle homework: its output, and a comparison with a student's."""
+"""Compare a student's output for the ECE 264 shuffle homework with the right one."""
 
 from collections import Counter
-from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import islice
 
-from cardviz.cards.deck import RANKS, spaced, whole
-from cardviz.topics.riffle import outcomes as listing
-from cardviz.topics.riffle.counting import count_orders, count_ways
+from cardviz.cards.deck import RANKS, spaced
+from cardviz.cards.words import plural
 from cardviz.topics.riffle.plain import rising_sequences
+from cardviz.topics.riffle.printout import count_lines as count_lines
+from cardviz.topics.riffle.printout import lines as lines
 
-MAX_ROUNDS = 7
-MAX_LINES = 10**9
 MAX_COMPARED_LINES = 2_000_000
 MAX_COMPARED_BYTES = 128_000_000
 _LISTED = 20
-
-
-def count_lines(k: int, rounds: int, unique: bool) -> int:
-    whole("K", k, 1, len(RANKS), f"The deck is the first K of {RANKS}.")
-    whole("ROUNDS", rounds, 1, MAX_ROUNDS)
-    return int((count_orders if unique else count_ways)(k, rounds))
-
-
-def lines(k: int, rounds: int, unique: bool) -> Iterator[bytes]:
-    if (count := count_lines(k, rounds, unique)) > MAX_LINES:
-        raise ValueError(
-            f"That is {count:,} lines, and the limit is {MAX_LINES:,}. "
-            "Use --count for the number alone."
-        )
-    return (listing.unique_lines if unique else listing.all_lines)(k, rounds)
 
 
 def check_comparable(k: int, rounds: int, unique: bool, size: int) -> None:
@@ -74,14 +57,14 @@ def compare_shuffles(text: str, k: int, rounds: int = 1, *, unique: bool = False
         expected.update(block.replace(b" ", b"").decode().split())
     found = Counter("".join(line.split()) for line in text.replace("\ufeff", "").splitlines())
     del found[""]
-    sizes = f"{expected.total():,} lines, {len(expected):,} different orders"
+    sizes = f"{plural(expected.total(), 'line')}, {plural(len(expected), 'different order')}"
     if found == expected:
         return Comparison(True, f"The outputs match: {sizes}.")
 
     def times(order: str) -> str:
         return f"expected {expected[order]:,}, found {found[order]:,}"
 
-    report = [f"The outputs differ. Expected {sizes}; found {found.total():,} lines."]
+    report = [f"The outputs differ. Expected {sizes}; found {plural(found.total(), 'line')}."]
     for heading, orders, explain in (
         ("Missing", expected.keys() - found.keys(), times),
         ("Extra", found.keys() - expected.keys(), lambda o: _why_impossible(o, k, rounds)),
@@ -92,7 +75,8 @@ def compare_shuffles(text: str, k: int, rounds: int = 1, *, unique: bool = False
             for order in islice(sorted(orders), _LISTED):
                 shown = spaced(order) if len(order) <= 13 and order.isalnum() else repr(order[:40])
                 report.append(f"  {shown}   {explain(order)}")
-            report += [f"  ... and {len(orders) - _LISTED:,} more"] * (len(orders) > _LISTED)
+            if len(orders) > _LISTED:
+                report.append(f"  ... and {len(orders) - _LISTED:,} more")
     return Comparison(False, "\n".join(report))
 
 

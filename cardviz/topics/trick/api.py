@@ -4,7 +4,8 @@ from typing import Any
 
 from cardviz.cards.deck import Cards, whole
 from cardviz.cards.parse import as_deck
-from cardviz.topics.trick import fast as fast_trick
+from cardviz.topics.checked import checked_form_of
+from cardviz.topics.trick import fast, plain
 from cardviz.topics.trick.plain import Rule
 
 
@@ -18,6 +19,7 @@ def move_counts(n: int, moves: Rule | None) -> range | list[int]:
     return [whole(f"moves({turn})", moves(turn)) for turn in turns]
 
 
+@checked_form_of(plain.arrange_trick)
 def arrange_trick(n: int, moves: Rule | None = None) -> list[int]:
     """The stack of 1..n that the trick reveals in order, top card first.
 
@@ -27,13 +29,14 @@ def arrange_trick(n: int, moves: Rule | None = None) -> list[int]:
     ([3, 1, 4, 5, 2], [3, 1, 5, 2, 4])
     """
     n = trick_size(n)
-    return fast_trick.stack(move_counts(n, moves), n)
+    return fast.stack(move_counts(n, moves), n)
 
 
 def trick_size(n: Any, low: int = 0) -> int:
-    return whole("The number of cards in a trick", n, low, fast_trick.MAX_CARDS)
+    return whole("The number of cards in a trick", n, low, fast.MAX_TRICK_CARDS)
 
 
+@checked_form_of(plain.perform_trick)
 def perform_trick(deck: Cards, moves: Rule | None = None) -> list[Any]:
     """The cards in the order that the trick reveals them.
 
@@ -43,6 +46,6 @@ def perform_trick(deck: Cards, moves: Rule | None = None) -> list[Any]:
     cards = as_deck(deck)
     n = trick_size(len(cards))
     revealed: list[Any] = [None] * n
-    for card, turn in zip(cards, fast_trick.stack(move_counts(n, moves), n)):
+    for card, turn in zip(cards, fast.stack(move_counts(n, moves), n)):
         revealed[turn - 1] = card
     return revealed

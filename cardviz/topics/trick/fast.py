@@ -7,7 +7,7 @@ counted among the cards still there, are the Lehmer code of the reveal order.
 from collections.abc import Iterable, Sequence
 from typing import Any
 
-MAX_CARDS = 10**7
+MAX_TRICK_CARDS = 10**7
 _WORTH_NUMPY = 30_000
 _BLOCK = 128
 
