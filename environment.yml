@@ -5,13 +5,14 @@ channels:
 dependencies:
   - python>=3.11
   - click>=8.2
+  - ipykernel>=6.29
   - ipywidgets>=8.1
   - jupyterlab>=4.4
   - latex2mathml>=3.77
   - lazy-loader>=0.4
   - matplotlib-base>=3.9
   - nbclient>=0.10
-  - nbconvert>=7.16
+  - nbconvert>=7.16.5
   - nbformat>=5.10
   - numpy>=2.0
   - pillow>=10.1
@@ -20,11 +21,12 @@ dependencies:
   - tqdm>=4.66
   - webencodings>=0.5
   # For the tests
+  - filelock>=3.13
   - hypothesis>=6.100
   - nbval>=0.11
   - playwright-python>=1.45
   - pytest>=8.2
-  - pytest-xdist>=3.6
+  - pytest-xdist>=3.8
   - pyyaml>=6
   - pip
   - pip:

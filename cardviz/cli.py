@@ -3,12 +3,16 @@
 import os
 import re
 import sys
+from functools import partial
 from pathlib import Path
-from typing import Any, BinaryIO
+from typing import IO, TYPE_CHECKING, Any, BinaryIO, TextIO
 
 import click
 
 from cardviz import __version__
+
+if TYPE_CHECKING:
+    from cardviz.cards.deck import Deck
 
 
 def _example(*lines: str) -> str:
@@ -27,7 +31,20 @@ def cardviz() -> None:
     """Learn algorithms from a deck of cards."""
 
 
-def _read(file: BinaryIO, limit: int) -> str:
+def _say(words: object, err: bool = False) -> None:
+    """A reader who has left changes neither what a command does nor its exit status."""
+    try:
+        click.echo(words, err=err)
+    except BrokenPipeError:
+        _discard(sys.stderr if err else sys.stdout)
+
+
+def _discard(stream: TextIO) -> None:
+    """Keeps Python from complaining when it flushes the stream at exit."""
+    os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
+
+
+def _read(file: IO[bytes], limit: int) -> str:
     import webencodings
 
     content = file.read(limit + 1)
@@ -45,31 +62,45 @@ class _SplitsAtDashes(click.Command):
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
         cut = args.index("--") if "--" in args else len(args)
         ctx.obj = args[cut + 1 :]
-        return super().parse_args(ctx, args[:cut])
+        try:
+            return super().parse_args(ctx, args[:cut])
+        except click.NoSuchOption as error:
+            example = "cardviz lab -- --port 8899"
+            advice = f"JupyterLab's own options go after --, as in: {example}"
+            raise click.UsageError(f"{error.format_message()} {advice}") from None
 
     def collect_usage_pieces(self, ctx: click.Context) -> list[str]:
         return [*super().collect_usage_pieces(ctx), "[-- JUPYTER_ARGS]"]
 
 
 @cardviz.command(cls=_SplitsAtDashes, epilog=_example("cardviz lab my-lessons -- --port 8899"))
-@click.argument(
-    "folder", type=click.Path(file_okay=False, path_type=Path), default="cardviz-lessons"
-)
+@click.argument("folder", type=click.Path(file_okay=False, path_type=Path), required=False)
 @click.option("--copy-only", is_flag=True, help="Copy the lessons, but don't start JupyterLab.")
 @click.pass_obj
-def lab(jupyter_args: list[str], folder: Path, copy_only: bool) -> None:
+def lab(jupyter_args: list[str], folder: Path | None, copy_only: bool) -> None:
     """Open the lessons in JupyterLab.
 
-    Copies the lessons that FOLDER (default: cardviz-lessons) lacks. Yours are never overwritten.
+    Copies the lessons to FOLDER (default: cardviz-lessons, or the folder of lessons that you are
+    in), and updates copies that you haven't changed. Your work is never overwritten.
     """
-    from cardviz.classroom.lab import copy_lessons, is_root, open_lab
+    from cardviz.classroom.lab import Outcome, copy_lessons, default_folder, is_root, open_lab
 
-    copies = copy_lessons(folder)
-    click.echo(f"Lessons copied to {folder}: {len(copies)}. Any already there were left alone.")
+    folder = folder or default_folder()
+    outcomes = copy_lessons(folder)
+    _say(f"Lessons copied to {folder}: {list(outcomes.values()).count(Outcome.COPIED)}.")
+    how = "rename yours and run this command again"
+    remarks = {
+        Outcome.UPDATED: "was updated. It held nothing of yours.",
+        Outcome.OUTDATED: f"is yours, and was kept. A newer version exists: to get it, {how}.",
+        Outcome.UNREADABLE: f"is not a readable notebook. For a fresh copy, {how}.",
+    }
+    for name, outcome in outcomes.items():
+        if outcome in remarks:
+            _say(f"{name} {remarks[outcome]}")
     if not copy_only:
         if is_root():
             warning = "Warning: running as root, so notebooks can change anything on this machine."
-            click.echo(warning, err=True)
+            _say(warning, err=True)
         open_lab(folder, jupyter_args)
 
 
@@ -96,7 +127,7 @@ def shuffle(k: int, rounds: int, unique: bool, count: bool, compare: BinaryIO | 
         homework.check_comparable(k, rounds, unique, 0)
         text = _read(compare, homework.MAX_COMPARED_BYTES)
         comparison = homework.compare_shuffles(text, k, rounds, unique=unique)
-        click.echo(comparison)
+        _say(comparison)
         return 0 if comparison.matches else 1
     if count:
         click.echo(homework.count_lines(k, rounds, unique))
@@ -140,8 +171,33 @@ def _contest_cases() -> list[int]:
     return cases
 
 
-@cardviz.command(epilog=_example("cardviz deck my-deck.txt --start factory --html my-deck.html"))
-@click.argument("file", type=click.File("rb"), default="-")
+_FOLDER_OR_EXTENSION = re.compile(r"[/\\]|\.[A-Za-z]\w*$")
+
+
+def _given_deck(words: tuple[str, ...], options: dict[str, Any]) -> "Deck":
+    from cardviz.cards.notation import MAX_TEXT_BYTES
+    from cardviz.cards.parse import parse_deck
+
+    text = " ".join(words) if words else "-"
+    if text == "-" or os.path.exists(text):
+        with click.open_file(text, "rb") as file:
+            return parse_deck(_read(file, MAX_TEXT_BYTES), **options)
+    if any(map(_FOLDER_OR_EXTENSION.search, words)):
+        raise ValueError(f"No such file: {text!r}. Give one file, or the cards themselves.")
+    try:
+        return parse_deck(text, **options)
+    except ValueError as error:
+        if len(words) > 1:
+            raise
+        raise ValueError(f"No such file: {text[:60]!r}. Nor is that a deck. {error}") from None
+
+
+@cardviz.command(
+    epilog=_example(
+        "cardviz deck AS TH 7D", "cardviz deck my-deck.txt --start factory --html my-deck.html"
+    )
+)
+@click.argument("words", nargs=-1, metavar="[FILE | CARDS...]")
 @click.option("--html", type=click.Path(dir_okay=False, path_type=Path), help="Save its player.")
 @click.option("--start", default="sorted", help='How it began: "sorted", "factory", or the cards.')
 @click.option("--bottom-first", is_flag=True, help="It was typed from the bottom card up.")
@@ -149,19 +205,17 @@ def _contest_cases() -> list[int]:
 @click.option("--suits", default="SHDC", show_default=True, help="The suits, lowest first.")
 @click.option("--packs", type=int, default=1, help="Allow this many of each card.")
 @click.option("--full", is_flag=True, help="Expect every card, and list any that are missing.")
-def deck(file: BinaryIO, html: Path | None, start: str, **options: Any) -> None:
+def deck(words: tuple[str, ...], html: Path | None, start: str, **options: Any) -> None:
     """Deal a deck, sort it, and say how shuffled it is.
 
-    Reads FILE or standard input, top card first: AS TH 7D, or 3 1 2, or ace of spades, ...
+    Reads FILE, CARDS or standard input, top card first: AS TH 7D, or 3 1 2, or ace of spades, ...
     """
     from cardviz.cards.deck import spaced
-    from cardviz.cards.notation import MAX_TEXT_BYTES
-    from cardviz.cards.parse import parse_deck
     from cardviz.topics.mixing import report
     from cardviz.topics.patience import api
 
     options["full"] |= start == "factory"
-    cards = parse_deck(_read(file, MAX_TEXT_BYTES), **options)
+    cards = _given_deck(words, options)
     piles = api.deal_piles(cards)
     lines = [f"Deck, top card first: {cards}", "", f"Piles, each bottom card first: {len(piles)}"]
     lines += [f"  Pile {number}: {spaced(pile)}" for number, pile in enumerate(piles, 1)]
@@ -201,8 +255,8 @@ def export(folder: Path, source: Path | None, seed: int, run: bool) -> None:
     from cardviz.classroom.export import export
     from cardviz.classroom.lab import shipped_lessons
 
-    export(folder, source or shipped_lessons(), seed, run, click.echo)
-    click.echo(f"Done. Open {folder / 'index.html'}")
+    export(folder, source or shipped_lessons(), seed, run, partial(_say, err=True))
+    _say(f"Done. Open {folder / 'index.html'}")
 
 
 def main() -> None:
@@ -216,13 +270,12 @@ def main() -> None:
     except click.exceptions.Exit as done:
         status = done.exit_code
     except BrokenPipeError:
-        # The reader has seen enough. Keep Python from complaining when it flushes at exit.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        _discard(sys.stdout)  # the reader has seen enough of a listing
         status = 0
     except KeyboardInterrupt:
         status = 130
     except (click.ClickException, ValueError, OSError) as error:
         words = error.format_message() if isinstance(error, click.ClickException) else error
-        click.echo(f"cardviz: {words}", err=True)
+        _say(f"cardviz: {words}", err=True)
         status = 2
     sys.exit(status)

@@ -1,51 +1,38 @@
 """Build the offline site in memory, and only then write it."""
 
-import hashlib
-import re
+import os
 from collections.abc import Callable
 from pathlib import Path
 
 from cardviz.classroom import notebooks, pages, worksheets
-from cardviz.classroom.lab import FIRST_LESSON
-
-# Each file ends with a hash of the rest, so that we know one of ours, and that nobody edited it.
-_SEAL = re.compile(rb"<!-- cardviz export ([0-9a-f]{16}) -->\n\Z")
-
-
-def _digest(content: bytes) -> bytes:
-    return hashlib.sha256(content).hexdigest()[:16].encode()
-
-
-def _is_ours(path: Path) -> bool:
-    if path.is_symlink() or not path.is_file():
-        return False
-    content = path.read_bytes().replace(b"\r\n", b"\n")
-    seal = _SEAL.search(content[-100:])
-    return bool(seal and seal[1] == _digest(content[: -len(seal[0])]))
+from cardviz.classroom.lab import FIRST_LESSON, is_cut_short
+from cardviz.views.files import is_unedited, sealed, write_whole
 
 
 def export(
     folder: Path, source: Path, seed: int, run: bool, progress: Callable[[str], None]
 ) -> None:
-    files = _build(source, seed, run, progress)
+    files = {
+        folder / name: sealed(text.replace("\r\n", "\n").encode(errors="replace"))
+        for name, text in _build(source, seed, run, progress).items()
+    }
     in_the_way = [
         str(path)
-        for path in dict.fromkeys([folder, *((folder / name).parent for name in files)])
+        for path in dict.fromkeys(path.parent for path in files)
         if path.exists() and not path.is_dir()
     ] + [
         str(path)
-        for path in map(folder.joinpath, files)
-        if (path.exists() or path.is_symlink()) and not _is_ours(path)
+        for path, content in files.items()
+        if os.path.lexists(path) and not is_unedited(path) and not is_cut_short(path, content)
     ]
     if in_the_way:
         raise ValueError(
             f"Nothing was written, because cardviz didn't write, or someone has since edited: "
             f"{', '.join(in_the_way)}. Move that away, or choose another folder."
         )
-    for name, text in files.items():
-        content = text.replace("\r\n", "\n").encode(errors="replace")
-        (folder / name).parent.mkdir(parents=True, exist_ok=True)
-        (folder / name).write_bytes(b"%s<!-- cardviz export %s -->\n" % (content, _digest(content)))
+    for path, content in files.items():
+        path.parent.mkdir(parents=True, exist_ok=True)
+        write_whole(path, content)
 
 
 def _build(source: Path, seed: int, run: bool, progress: Callable[[str], None]) -> dict[str, str]:

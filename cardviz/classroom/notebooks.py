@@ -1,6 +1,7 @@
 """Read and run notebooks. Run as a module on some files, it refreshes their saved outputs."""
 
 import re
+import subprocess
 import sys
 from pathlib import Path
 from typing import Any
@@ -8,6 +9,9 @@ from typing import Any
 import nbformat
 from nbclient import NotebookClient
 from nbclient.exceptions import CellExecutionError, CellTimeoutError, DeadKernelError
+
+from cardviz.classroom.kernel import prefer_this_python
+from cardviz.views.files import write_whole
 
 CELL_SECONDS = 120
 
@@ -39,16 +43,19 @@ def run(notebook: Any, path: Path) -> None:
         store_widget_state=False,
         coalesce_streams=True,
         resources={"metadata": {"path": str(path.parent)}},
-        extra_arguments=["--log-level=ERROR"],
     )
+    prefer_this_python(client.create_kernel_manager().kernel_spec_manager)
     try:
-        client.execute()
+        # What cells print arrives as their outputs. These streams carry only the kernel's own log.
+        client.execute(stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
     except CellExecutionError:
         pass  # `keep_stills` names the cell
     except (CellTimeoutError, DeadKernelError):
         raise ValueError(
             f"{path.name} has a cell that crashes or runs over {CELL_SECONDS} s."
         ) from None
+    except RuntimeError as error:
+        raise ValueError(f"{path.name} can't be run, as Python didn't start: {error}") from None
 
 
 def keep_stills(notebook: Any, path: Path) -> None:
@@ -70,7 +77,7 @@ def refresh(path: Path) -> None:
     run(notebook, path)
     keep_stills(notebook, path)
     notebook.metadata.language_info = {"name": "python", "pygments_lexer": "ipython3"}
-    nbformat.write(notebook, path)
+    write_whole(path, f"{nbformat.writes(notebook)}\n".encode())
 
 
 if __name__ == "__main__":

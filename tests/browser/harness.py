@@ -13,6 +13,8 @@ from contextlib import contextmanager, suppress
 
 import nbformat
 
+# As the installed command runs: -P keeps the current folder off the path.
+CARDVIZ = [sys.executable, "-P", "-c", "from cardviz.cli import main; main()"]
 LOCAL = urllib.request.build_opener(urllib.request.ProxyHandler({}))
 
 
@@ -57,9 +59,10 @@ class Lab:
     def __init__(self, folder, port, token):
         self.folder, self.url, self.token = folder, f"http://127.0.0.1:{port}", token
 
-    def api(self, path, method="GET"):
+    def api(self, path, method="GET", body=None):
         headers = {"Authorization": f"token {self.token}"}
-        request = urllib.request.Request(f"{self.url}/api/{path}", headers=headers, method=method)
+        data = None if body is None else json.dumps(body).encode()
+        request = urllib.request.Request(f"{self.url}/api/{path}", data, headers, method=method)
         with LOCAL.open(request, timeout=30) as reply:
             return json.loads(reply.read() or "null")
 
@@ -107,12 +110,12 @@ def jupyterlab(home, **notebook_settings):
         file.parent.mkdir(parents=True, exist_ok=True)
         file.write_text(json.dumps(values))
     lab = Lab(home / "lessons", port := free_port(), secrets.token_hex(16))
-    command = [sys.executable, "-c", "from cardviz.cli import main; main()", "lab", lab.folder]
+    command = [*CARDVIZ, "lab", lab.folder]
     command += ["--", "--no-browser", f"--port={port}", "--ServerApp.port_retries=0"]
     command += [f"--IdentityProvider.token={lab.token}", "--expose-app-in-browser"]
     command += ["--LabApp.extension_manager=readonly"]
     with (home / "lab.log").open("w") as log:
-        server = subprocess.Popen(command, env=environment, stdout=log, stderr=log)
+        server = subprocess.Popen(command, env=environment, cwd=home, stdout=log, stderr=log)
         try:
             wait_until(lambda: lab.api("status"))
             yield lab
