@@ -1,5 +1,5 @@
+import os
 import subprocess
-import sys
 from collections import Counter
 
 import pytest
@@ -7,6 +7,7 @@ import pytest
 import cardviz as cv
 from cardviz.topics.riffle import homework
 from tests.baselines import trick_by_rotating
+from tests.browser.harness import CARDVIZ
 
 SAVED_AS = {
     "plain": lambda text: text.encode(),
@@ -41,11 +42,42 @@ def test_shuffle(cardviz):
     "args", [["shuffle", "9", "3"], ["shuffle", "12", "4", "--unique"], ["trick", "200000"]]
 )
 def test_it_ends_quietly_when_the_reader_leaves(args):
-    command = [sys.executable, "-c", "from cardviz.cli import main; main()", *args]
+    command = [*CARDVIZ, *args]
     with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE) as process:
         assert len(process.stdout.read(100)) == 100
         process.stdout.close()
         assert (process.stderr.read(), process.wait()) == (b"", 0)
+
+
+@pytest.mark.parametrize(
+    "args, status, writes",
+    [
+        ("export site", 0, "site/index.html"),
+        ("lab --copy-only", 0, "cardviz-lessons/00_start_here.ipynb"),
+        ("shuffle 3 --compare wrong.txt", 1, None),
+        ("shuffle 14", 2, None),
+    ],
+)
+def test_a_closed_pipe_changes_neither_work_nor_status(tmp_path, jupyter_env, args, status, writes):
+    (tmp_path / "wrong.txt").write_text("A 2 3")
+    reader, pipe = os.pipe()
+    os.close(reader)
+    command = [*CARDVIZ, *args.split()]
+    done = subprocess.run(command, stdout=pipe, stderr=pipe, cwd=tmp_path, env=jupyter_env)
+    os.close(pipe)
+    assert done.returncode == status
+    assert writes is None or (tmp_path / writes).is_file()
+
+
+def test_a_deck_as_arguments_unless_a_file_has_that_name(cardviz, tmp_path):
+    (tmp_path / "KD").write_text("3 1 2")
+    for args, deck in [
+        (["AS", "2H"], "AS 2H"),
+        (["AS 2H"], "AS 2H"),
+        (["ace", "of", "spades", "KD", "--bottom-first"], "KD AS"),
+        (["KD"], "3 1 2"),
+    ]:
+        assert f"top card first: {deck}\n" in cardviz("deck", *args, cwd=tmp_path).stdout
 
 
 @pytest.mark.parametrize("saved", SAVED_AS)
@@ -109,6 +141,11 @@ def test_deck_options(cardviz, tmp_path):
         ("deck --html absent/deck.html", b"AS", "absent"),
         ("deck --html deck.html", b"1 " * 105, "104"),
         ("export site --from absent", b"", "absent"),
+        ("deck my-deck.txt", b"", "No such file: 'my-deck.txt'"),
+        ("deck decks/2", b"", "No such file"),
+        ("deck mydeck", b"", "No such file"),
+        ("deck AS XH", b"", "'XH'"),
+        ("lab --port 8899", b"", "cardviz lab -- --port"),
         ("deal", b"", "deal"),
     ],
     ids=lambda value: str(value)[:30],

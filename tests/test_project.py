@@ -1,8 +1,12 @@
+import importlib.util
+import os
 import re
 import shutil
 import subprocess
 import sys
+import sysconfig
 import tomllib
+import venv
 import zipfile
 from pathlib import Path
 
@@ -10,6 +14,7 @@ import pytest
 import yaml
 
 import cardviz as cv
+from cardviz.classroom import notebooks
 
 ROOT = Path(__file__).parents[1]
 PROJECT = tomllib.loads((ROOT / "pyproject.toml").read_text())
@@ -45,14 +50,58 @@ def test_the_architecture_pages_example_works(tmp_path):
     assert (done.stdout, done.stderr) == ("[1, 2, 3] 5\n", "")
 
 
-@pytest.mark.skipif(not shutil.which("uv"), reason="building the wheel needs uv")
-def test_the_wheel_works_outside_the_checkout(tmp_path, jupyter_env):
-    subprocess.run(["uv", "build", "-q", "--wheel", "-o", tmp_path], cwd=ROOT, check=True)
-    zipfile.ZipFile(next(tmp_path.glob("*.whl"))).extractall(tmp_path)
+def test_a_released_notebook_runs_unchanged(tmp_path, jupyter_env, monkeypatch):
+    monkeypatch.setenv("IPYTHONDIR", jupyter_env["IPYTHONDIR"])
+    path = Path(shutil.copy(ROOT / "tests/released/04_card_trick.ipynb", tmp_path))
+    notebook = notebooks.read(path)
+    notebooks.run(notebook, path)
+    outputs = [output for cell in notebook.cells for output in cell.get("outputs", [])]
+    assert [o for o in outputs if o.output_type == "error" or o.get("name") == "stderr"] == []
+    assert not notebooks.needs_running(notebook) and "cardviz-player" in str(outputs)
+
+
+def test_the_lock_needs_no_compiler_on_an_intel_mac():
+    lock = (ROOT / "uv.lock").read_text()
+    assert set(re.findall(r"https?://([^/]+)", lock)) == {"pypi.org", "files.pythonhosted.org"}
+    fits = re.compile(r"(none-any|macosx_\w+_(x86_64|universal2))\.whl")
+    packages = [package for package in tomllib.loads(lock)["package"] if "sdist" in package]
+    with_wheels = {p["name"] for p in packages if fits.search(str(p.get("wheels")))}
+    # pywinpty is for Windows, and only the nbconvert that other systems get needs turbohtml.
+    assert {p["name"] for p in packages} - with_wheels <= {"pywinpty", "turbohtml"}
+    nbconverts = [p for p in packages if p["name"] == "nbconvert"]
+    assert any({"name": "turbohtml"} not in p["dependencies"] for p in nbconverts)
+
+
+@pytest.fixture(scope="module")
+def wheel(tmp_path_factory):
+    """A Python that has cardviz from its wheel, and no other package."""
+    if not shutil.which("uv"):
+        pytest.skip("building the wheel needs uv")
+    folder = tmp_path_factory.mktemp("wheel")
+    subprocess.run(["uv", "build", "-q", "--wheel", "-o", folder], cwd=ROOT, check=True)
+    venv.create(folder, symlinks=os.name == "posix")
+    paths = sysconfig.get_paths("venv", vars={"base": folder, "platbase": folder})
+    zipfile.ZipFile(next(folder.glob("*.whl"))).extractall(paths["purelib"])
+    return paths
+
+
+def test_the_wheel_works_outside_the_checkout(wheel, tmp_path, jupyter_env):
     code = "import cardviz.cli as cli; print(cli.__file__); cli.main()"
+    environment = jupyter_env | {"PYTHONPATH": wheel["purelib"]}
     for args in (["lab", "--copy-only"], ["export", "site"]):
         command = [sys.executable, "-c", code, *args]
-        assert str(tmp_path) in subprocess.check_output(
-            command, cwd=tmp_path, env=jupyter_env, text=True
-        )
-    assert len(list(tmp_path.glob("cardviz-lessons/*.ipynb"))) == 8
+        printed = subprocess.check_output(command, cwd=tmp_path, env=environment, text=True)
+        assert printed.startswith(wheel["purelib"])
+    copies = {path.name for path in tmp_path.glob("cardviz-lessons/*.ipynb")}
+    assert copies == {path.name for path in ROOT.glob("notebooks/*.ipynb")}
+
+
+@pytest.mark.skipif(not importlib.util.find_spec("mypy"), reason="needs mypy")
+def test_mypy_finds_a_mistyped_name_from_the_wheel(wheel, tmp_path):
+    (tmp_path / "mine.py").write_text("import cardviz as cv\ncv.show_trick(3)\ncv.show_trik(3)\n")
+    python = shutil.which("python", path=wheel["scripts"])
+    command = [sys.executable, "-m", "mypy", "--python-executable", python, "mine.py"]
+    environment = os.environ | {"PYTHONPATH": ""}
+    done = subprocess.run(command, cwd=tmp_path, env=environment, capture_output=True, text=True)
+    [error] = [line for line in done.stdout.splitlines() if ": error:" in line]
+    assert error.startswith('mine.py:3: error: Module has no attribute "show_trik"')

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import secrets
 import shutil
 import subprocess
@@ -11,15 +12,15 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import pytest
+from nbformat.v4 import new_code_cell, new_notebook, new_output
 
 from tests.browser.harness import LOCAL, free_port, wait_until
 
 LEARNERS = 10
-# The guide's two lines for the lessons, on a throwaway hub whose learners need no accounts.
+GUIDE = (Path(__file__).parents[2] / "docs/teaching.md").read_text(encoding="utf-8")
+WIDGET_VIEW = "application/vnd.jupyter.widget-view+json"
+# Added to the guide's own lines: a throwaway hub whose learners need no accounts.
 CONFIG = """
-c.Spawner.cmd = ["sh", "-c", 'cardviz lab --copy-only && exec jupyterhub-singleuser "$@"', "sh"]
-c.Spawner.default_url = "/lab/tree/cardviz-lessons/00_start_here.ipynb"
-
 c.JupyterHub.bind_url = "http://127.0.0.1:{port}"
 c.JupyterHub.hub_bind_url = "http://127.0.0.1:{hub_port}"
 c.ConfigurableHTTPProxy.api_url = "http://127.0.0.1:{proxy_port}"
@@ -54,14 +55,17 @@ def test_ten_learners_at_once(tmp_path):
     assert shutil.which("configurable-http-proxy"), "install it with npm or from conda-forge"
     port, token = free_port(), secrets.token_hex(16)
     ports = {"port": port, "hub_port": free_port(), "proxy_port": free_port()}
+    [recipe] = [code for code in re.findall(r"```python\n([^`]*)```", GUIDE) if "c.Spawner" in code]
     (tmp_path / "jupyterhub_config.py").write_text(
-        CONFIG.format(home=tmp_path, token=token, **ports)
+        recipe + CONFIG.format(home=tmp_path, token=token, **ports)
     )
     headers = {"Authorization": f"token {token}"}
 
-    def api(path, body=None):
+    def api(path, body=None, method=None):
         data = None if body is None else json.dumps(body).encode()
-        request = urllib.request.Request(f"http://127.0.0.1:{port}/{path}", data, headers)
+        request = urllib.request.Request(
+            f"http://127.0.0.1:{port}/{path}", data, headers, method=method
+        )
         with LOCAL.open(request, timeout=300) as reply:
             return json.loads(reply.read() or "null")
 
@@ -73,7 +77,12 @@ def test_ten_learners_at_once(tmp_path):
         lessons = sorted(
             item["path"] for item in api(f"user/{name}/api/contents/cardviz-lessons")["content"]
         )
-        notebook = api(f"user/{name}/api/contents/{lessons[7 - number % 7]}")["content"]
+        notebook = api(f"user/{name}/api/contents/{lessons[-1 - number % len(lessons)]}")["content"]
+        panel = new_output("display_data", {"text/html": "A still", WIDGET_VIEW: {}})
+        mine = {"type": "notebook", "content": new_notebook(cells=[new_code_cell(outputs=[panel])])}
+        api(f"user/{name}/api/contents/mine.ipynb", mine, "PUT")
+        saved = (tmp_path / name / "mine.ipynb").read_text()
+        assert "A still" in saved and WIDGET_VIEW not in saved
         kernel = api(f"user/{name}/api/kernels", {})["id"]
         url = f"ws://127.0.0.1:{port}/user/{name}/api/kernels/{kernel}/channels"
         socket = websocket.create_connection(url, header=headers, timeout=300, http_no_proxy=["*"])

@@ -1,0 +1,48 @@
+"""A learner runs a lesson, saves it, and comes back to a new server."""
+
+import json
+
+import nbformat
+from playwright.sync_api import expect
+
+from tests.browser.harness import jupyterlab
+
+WIDGET_VIEW = "application/vnd.jupyter.widget-view+json"
+PANELS = "import cardviz as cv", "cv.explore_trick()", "cv.explore_growth()"
+
+
+def add_widget_views(source, target):
+    """As a server without cardviz's extension saves it."""
+    notebook = nbformat.read(source, 4)
+    for cell in notebook.cells:
+        for output in cell.outputs:
+            view = {"model_id": "0" * 32, "version_major": 2, "version_minor": 0}
+            output.data[WIDGET_VIEW] = view
+    nbformat.write(notebook, target)
+
+
+def test_saved_panels_reopen_as_their_stills(page, tmp_path):
+    sliders = page.locator(".widget-slider")
+    with jupyterlab(tmp_path, windowingMode="none") as lab:
+        lab.open(page, lab.write("mine.ipynb", *PANELS))
+        lab.run_all(page)
+        expect(page.locator(".widget-html img[alt]").last).to_be_attached(timeout=90_000)
+        live = sliders.count()
+        lab.command(page, "docmanager:save")
+        assert sliders.count() == live >= 2
+        page.goto("about:blank")
+    saved, older = lab.folder / "mine.ipynb", lab.folder / "older.ipynb"
+    assert WIDGET_VIEW not in saved.read_text(encoding="utf-8")
+    assert all(cell["outputs"] for cell in json.loads(saved.read_bytes())["cells"][1:])
+    add_widget_views(saved, older)
+    before = older.read_bytes()
+
+    with jupyterlab(tmp_path, windowingMode="none") as lab:
+        for path in (older, saved):
+            lab.open(page, path.name)
+            for cell in page.locator(".jp-CodeCell").all()[1:]:
+                expect(cell.locator("img, canvas").first).to_be_attached(timeout=60_000)
+            expect(page.get_by_text("model not found")).to_have_count(0)
+        # Only a trusted notebook runs its players.
+        expect(page.locator(".cardviz-player canvas").first).to_be_attached(timeout=60_000)
+    assert older.read_bytes() == before
