@@ -19,6 +19,7 @@ from cardviz.cards.words import plural
 _NUMBER = re.compile(r"-?[0-9]{1,18}([.,][0-9]+)?")
 _WHOLE_NUMBER = re.compile(r"[0-9]{1,9}(?=([.,]0+)?$)")
 _NUMBER_LIKE = re.compile(r"(?i)[0-9]|\b(eight|nine|ten|eleven|twelve|\w{3,5}teen)\b")
+_MISTYPED_NUMBER = re.compile(r"(?i)[\W\dlo]*\d[\W\dlo]*|\d.*")
 _TIME_IN_BRACKETS = re.compile(r"^[\[(][^\])]{0,30}[0-9]:[0-9][^\])]{0,30}[\])]")
 _COLON_AFTER_NAME = re.compile(r"(?<![0-9]):|:(?![0-9])")
 _WORD = re.compile(r"[^\s,;|\[\](){}=!\"]+")
@@ -34,7 +35,7 @@ _SUMMARY = re.compile(
     r"|^(sum|count|mode|range|s\.?d\.?)( of .*)?$|^(min|max) piles|^number of (decks|students)"
 )
 _TALLY_HEADING = re.compile(
-    r"(?i)freq|tally|how many|number of|^(count|n)$|\b(students|people|groups|teams|decks|times)\b"
+    r"(?i)freq|tally|how many|number of|^(count|number|n)$|\b(students|people|groups|teams|decks|times)\b"
 )
 _ABOUT_SHUFFLING = re.compile(r"(?i)riffl|shuffl|card")
 _TALLY_MARK = re.compile(r"(?i)\b[0-9]+ ?[x×*] ?[0-9]+\b")
@@ -87,7 +88,7 @@ def read_counts(text: str, cards: int = 52) -> Reading:
         raise TypeError(f"Expected pasted text such as '11 13 10', not {type(text).__name__}.")
     cards = whole("cards", cards, 1)
     rows = {f"Line {line}": cells for line, cells in read_rows(tidy(text)).items()}
-    entries = list(_table_entries(rows)) or list(_line_entries(rows))
+    entries = list(_table_entries(rows)) or _line_entries(rows)
     last = next((entry for entry in reversed(entries) if _is_student(entry)), None)
     counts: list[int] = []
     seen: set[int] = set()
@@ -133,12 +134,12 @@ def _why_summary(entry: _Entry, above: set[int], at_foot: bool) -> str:
 
 
 def _names_piles(cell: str) -> bool:
-    return "pile" in cell.lower() and not _numbers_in(cell) and not _SUMMARY.search(cell)
+    return "pile" in cell.lower() and not _numbers_in(cell)
 
 
 def _numbers_in(text: str) -> tuple[str, ...]:
     """The numbers of "11, 13" or "I got 12 piles!". None, if anything else is said."""
-    words = [word.rstrip(".") for word in _WORD.findall(text)]
+    words = [word.rstrip(".:") for word in _WORD.findall(text)]
     words = [word for word in words if word == "?" or not _FILLER.fullmatch(word)]
     return tuple(words) if all(map(_NUMBER.fullmatch, words)) else ()
 
@@ -184,7 +185,7 @@ def _is_sideways(rows: list[list[str]]) -> bool:
     """A few labelled rows, of which one is Piles and then numbers."""
     if len(rows) > _MAX_SIDEWAYS_ROWS or any(_numbers_in(row[0]) for row in rows):
         return False
-    piles = [row[1:] for row in rows if _names_piles(row[0])]
+    piles = [row[1:] for row in rows if _names_piles(row[0]) and not _SUMMARY.search(row[0])]
     return len(piles) == 1 and sum(bool(_NUMBER.fullmatch(cell)) for cell in piles[0]) > 1
 
 
@@ -203,42 +204,55 @@ def _pile_column(where: str, heading: list[str], rows: list[list[str]]) -> int:
     return column
 
 
-def _line_entries(rows: dict[str, list[str]]) -> Iterator[_Entry]:
+def _line_entries(rows: dict[str, list[str]]) -> list[_Entry]:
     """Lines of numbers, each perhaps after a name."""
+    entries: list[_Entry] = []
     counted: list[_Entry] = []
-    has_columns = False
+    has_columns, label = False, ""
     for where, cells in rows.items():
         text = ", ".join(filter(None, cells))
         line = _TIME_IN_BRACKETS.sub("", text).strip()
-        name, said = _split_name(line)
+        name, said = _split_name(line, cells)
         values = _numbers_in(said)
+        if _numbers_in(name) and name != str(len(counted) + 1):
+            raise ValueError(f"{where}: {text[:40]!r} looks like a tally. {_ONE_EACH}")
         is_title = _TITLE_WORD.search(line) and not (values or counted or ":" in line)
         if not _NUMBER_LIKE.search(said):
             if any(map(_OTHER_MEASURE.fullmatch, cells)):
                 raise ValueError(f"{where}: {text[:40]!r} heads no piles. {_ONE_EACH}")
             has_columns = has_columns or (len(cells) > 1 and not counted)
-            yield _Entry(where, text, skip="as it has no count")
+            entries.append(_Entry(where, text, skip="as it has no count"))
         elif is_title or _OTHER_MEASURE.fullmatch(name) or _NUMBERED_LABEL.fullmatch(line):
-            yield _Entry(where, text, skip="as a heading")
+            entries.append(_Entry(where, text, skip="as a heading"))
         else:
-            counted.append(_Entry(where, text, name, values or (said,)))
-            yield counted[-1]
+            counted.append(_Entry(where, text, name or label, values or (said,)))
+            entries.append(counted[-1])
+        label = line if entries[-1].skip and counted and _SUMMARY.search(line) else ""
     wide = [entry for entry in counted if len(entry.values) > 1]
     firsts = [entry.values[0] for entry in counted]
-    named = any(e.name and ":" not in e.text and not _names_piles(e.name) for e in wide)
-    if wide and len(counted) > 1 and (has_columns or named or _counts_up(firsts)):
+    named = [e for e in counted if e.name and ":" not in e.text and not _names_piles(e.name)]
+    in_columns = has_columns or any(len(e.values) > 1 for e in named) or _counts_up(firsts)
+    if wide and len(counted) > 1 and in_columns:
         raise ValueError(
             f"{wide[0].where} has several columns of numbers, and none is headed Piles. {_ONE_EACH}"
         )
+    # Above numbers that have no names, "March 3" is nobody's count.
+    if named == counted[:1] and counted[1:] and not any(e.name for e in counted[1:]):
+        entries[entries.index(named[0])] = named[0]._replace(skip="as a heading")
+    return entries
 
 
-def _split_name(line: str) -> tuple[str, str]:
-    """A name ends at a colon, or else at the first word that is a number."""
-    *names, said = _COLON_AFTER_NAME.split(line)
-    if names:
-        return names[-1].strip(), said.strip()
-    if name := _NAME_BEFORE_NUMBER.match(line):
-        return name[0].strip(" ,-="), line[name.end() :]
+def _split_name(line: str, cells: list[str]) -> tuple[str, str]:
+    """A name ends at a colon or at the first number. In a row of cells it may also follow."""
+    name, *said = _COLON_AFTER_NAME.split(line, maxsplit=1)
+    if said:
+        return name.strip(), said[0].strip()
+    numbers = [cell for cell in cells if _NUMBER.fullmatch(cell)]
+    words = [cell for cell in cells if cell and not _NUMBER.fullmatch(cell)]
+    if len(numbers) == 1 and words and not any(map(_MISTYPED_NUMBER.fullmatch, words)):
+        return words[0], numbers[0]
+    if start := _NAME_BEFORE_NUMBER.match(line):
+        return start[0].strip(" ,-="), line[start.end() :]
     return "", line
 
 
