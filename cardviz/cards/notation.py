@@ -95,10 +95,11 @@ def _card_column(text: str) -> list[str]:
         if _POSITION_AND_CARD.fullmatch(line) and len(headings) == 1:  # set out with spaces
             return [" ".join(_WORD.findall(row)[1:]) for row in lines[top + 1 :]]
         named = {"card", "rank"} & {*headings} or _POSITION_AND_CARD.fullmatch(line)
-        if named and len(headings) > 1 and _is_title(line):
+        pieces = _line_pieces(line)
+        if pieces and (all(p.rank for p in pieces) or any(p.rank and p.suit for p in pieces)):
+            return []  # the cards have begun
+        if named and len(headings) > 1:
             break
-        if _WORD.search(line) and not _is_title(line):
-            return []
     else:
         return []
     (_, headings), *rows = read_rows("\n" * top + "\n".join(lines[top:])).items()

@@ -139,6 +139,7 @@ def test_what_is_not_a_deck_is_refused(deck):
         ("sep=;\r\nName;Card;Seat\r\nAda;10h;2\r\nJ;ace of spades;1", "TH AS"),
         ("Card,Suit\nA,Spades\n10,Hearts", "AS TH"),
         ("Card,Rank,Suit\n1,A,Spades\n2,10,Hearts", "AS TH"),
+        ("Monday, room 4\nCard,Trial 1\n4,9\n3,9", "4 3"),
         ("Position,Card\n1,47", "[47]"),
         ("Cards, top first\nAS, 2H\n3D, 4C", "AS 2H 3D 4C"),
         *(("My deck after 3 riffles\n3 1 2.", "3 1 2"), ("Sam's deck:\nSA H10.\n", "AS TH")),

@@ -35,7 +35,8 @@ _SUMMARY = re.compile(
     r"|^(sum|count|mode|range|s\.?d\.?)( of .*)?$|^(min|max) piles|^number of (decks|students)"
 )
 _TALLY_HEADING = re.compile(
-    r"(?i)freq|tally|how many|number of|^(count|number|n)$|\b(students|people|groups|teams|decks|times)\b"
+    r"(?i)freq|tally|how many|number of|^(count|number|n)$"
+    r"|\b(students|people|groups|teams|decks|times)\b"
 )
 _ABOUT_SHUFFLING = re.compile(r"(?i)riffl|shuffl|card")
 _TALLY_MARK = re.compile(r"(?i)\b[0-9]+ ?[x×*] ?[0-9]+\b")
