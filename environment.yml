@@ -15,7 +15,7 @@ dependencies:
   - nbconvert>=7.16.5
   - nbformat>=5.10
   - numpy>=2.0
-  - pillow>=10.1
+  - pillow>=10.2
   - python-flint>=0.8
   - sympy>=1.14
   - tqdm>=4.66

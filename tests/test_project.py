@@ -92,6 +92,7 @@ def test_the_wheel_works_outside_the_checkout(wheel, tmp_path, jupyter_env):
         command = [sys.executable, "-c", code, *args]
         printed = subprocess.check_output(command, cwd=tmp_path, env=environment, text=True)
         assert printed.startswith(wheel["purelib"])
+    assert list(Path(wheel["purelib"]).glob("cardviz/classroom/jupyter/*.d/cardviz.json"))
     copies = {path.name for path in tmp_path.glob("cardviz-lessons/*.ipynb")}
     assert copies == {path.name for path in ROOT.glob("notebooks/*.ipynb")}
 

@@ -15,6 +15,8 @@ from cardviz.views.files import write_whole
 
 FIRST_LESSON = "00_start_here.ipynb"
 FOLDER_NAME = "cardviz-lessons"
+# On JUPYTER_CONFIG_PATH, this folder adds our server extension to the user's own settings.
+JUPYTER_CONFIG = str(Path(__file__).with_name("jupyter"))
 # Kept beside the copies: the digest of each as it was handed out.
 RECORD_NAME = ".cardviz-lessons.json"
 # What 0.1.0 handed out. It alone kept no record, so this table never grows.
@@ -28,8 +30,6 @@ _UNRECORDED = {
     "06_sorting_race.ipynb": "d5d854862aff0537e6fe5cfcbdf7110b",
     "07_is_it_shuffled.ipynb": "fefcce67402534beee1a349476bc2f29",
 }
-# With these, JupyterLab answers and starts no server.
-_ONLY_PRINTS = {"-h", "--help", "--help-all", "--version", "--generate-config", "--show-config"}
 
 
 class Outcome(Enum):
@@ -149,12 +149,6 @@ def open_lab(folder: Path, jupyter_args: Sequence[str]) -> None:
     """In this process, so that on every system Ctrl-C is Jupyter's own to handle."""
     from jupyterlab.labapp import LabApp
 
-    from cardviz.classroom.server import serve_lessons
-
-    options = lab_options(folder, jupyter_args)
-    if _ONLY_PRINTS.intersection(jupyter_args):
-        LabApp.launch_instance(options)
-    else:
-        server = LabApp.initialize_server(options)
-        serve_lessons(server)
-        server.start()
+    paths = (os.environ.get("JUPYTER_CONFIG_PATH"), JUPYTER_CONFIG)
+    os.environ["JUPYTER_CONFIG_PATH"] = os.pathsep.join(filter(None, paths))
+    LabApp.launch_instance(lab_options(folder, jupyter_args))

@@ -21,7 +21,11 @@ def _before_saving(model: dict[str, Any], **_: object) -> None:
         drop_views_with_stills(model.get("content", {}))
 
 
-def serve_lessons(server: Any) -> None:
+def _jupyter_server_extension_points() -> list[dict[str, str]]:
+    return [{"module": __name__}]
+
+
+def _load_jupyter_server_extension(server: Any) -> None:
     prefer_this_python(server.kernel_spec_manager)
     contents = server.contents_manager
     contents.register_pre_save_hook(_before_saving)
@@ -35,11 +39,3 @@ def serve_lessons(server: Any) -> None:
         drop_views_with_stills(notebook)
 
     contents.mark_trusted_cells = after_reading
-
-
-# The two names by which Jupyter loads an extension that is enabled in its configuration.
-_load_jupyter_server_extension = serve_lessons
-
-
-def _jupyter_server_extension_points() -> list[dict[str, str]]:
-    return [{"module": __name__}]
