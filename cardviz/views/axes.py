@@ -17,9 +17,9 @@ _Arguments = ParamSpec("_Arguments")
 NO_MATPLOTLIB = "This chart needs matplotlib, which isn't installed here."
 # Dark enough to be read as text on white, and distinct to colour-blind readers.
 BLUE, ORANGE, GREY = "#0b62a4", "#c4500a", "#555c63"
-COLOURS = (BLUE, ORANGE, "#14764f", "#8e3f9e", "#7a5c00", GREY)
+COLOURS = (BLUE, ORANGE, "#14764f", "#8e3f9e", "#7a5c00", GREY, "#b3205f", "#00707a")
 PALE = "#c3c9cf"
-_MARKERS = "os^Dv."
+_MARKERS = "os^DvPX*"
 _SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 
 
@@ -56,19 +56,21 @@ def begin(ax: Axes | None, title: str, xlabel: str, ylabel: str, alt: str = "") 
         ax.figure.set_layout_engine(None)
         ax.set_position((0.105, 0.135, 0.68, 0.76))
         ax.set_in_layout(True)
+        ax.xaxis.set_label_coords(0.5, -0.095)
+        ax.yaxis.set_label_coords(-0.112, 0.5)
     ax.set_title(title, loc="left", fontsize=13, fontweight="bold", y=1.02)
     ax.set_xlabel(xlabel, fontsize=12)
     ax.set_ylabel(ylabel, fontsize=12)
     ax.set_label(f"{title}. {alt}".strip())
     ax.tick_params(labelsize=11)
     ax.spines[["top", "right"]].set_visible(False)
-    ax.xaxis.set_major_locator(MaxNLocator(7, integer=True, steps=[1, 2, 5, 10]))
+    ax.xaxis.set_major_locator(MaxNLocator(7, integer=True, min_n_ticks=1, steps=[1, 2, 5, 10]))
     ax.yaxis.set_major_locator(MaxNLocator(6, steps=[1, 2, 5, 10]))
     return ax
 
 
 def _power_of_ten(value: float, _: object) -> str:
-    if 1 <= value <= 10_000:
+    if 1 <= value <= 1000:
         return f"{value:,.0f}"
     return "10" + str(round(log10(value))).translate(_SUPERSCRIPTS)
 
@@ -78,6 +80,8 @@ def log_y(ax: Axes) -> None:
     if ax.get_yscale() != "log":
         ax.set_yscale("log")
     low, high = (int(log10(limit) // 1) for limit in ax.get_ylim())
+    if high - low < 2:  # too short a range to hold two ticks
+        low, high = low - 1, high + 1
     stride = (high - low) // 6 + 1
     ax.set_yticks([10.0**power for power in range(low + 1, high + 1) if power % stride == 0])
     ax.yaxis.set_major_formatter(_power_of_ten)

@@ -90,6 +90,10 @@ def is_widget(thing: Any) -> bool:
     return hasattr(thing, "observe") and hasattr(thing, "value")
 
 
+def is_dependent(short: Any) -> bool:
+    return callable(short) and not isinstance(short, Iterable)  # an Enum is a menu
+
+
 def as_control(name: str, short: Any, default: Any = None) -> Control | None:
     """Read an abbreviation as `ipywidgets.interact` does, starting at the function's `default`."""
     if isinstance(short, Control):
@@ -104,7 +108,7 @@ def as_control(name: str, short: Any, default: Any = None) -> Control | None:
         number: Any = short
         return _between(name, number, *sorted([-number, 3 * number or 1]))
     if isinstance(short, range) and short and short.step > 0:
-        start = default if default in short else short[0]
+        start = default if isinstance(default, int) and default in short else short[0]
         return _between(name, start, short[0], short[-1], short.step)
     if type(short) is tuple and len(short) in (2, 3) and all(isinstance(x, Real) for x in short):
         return _between(name, default, *short)
@@ -126,8 +130,10 @@ def _between(name: str, value: Any, low: Any, high: Any, step: Any = None) -> Sl
 
 def _from_widget(label: str, widget: Any) -> Control:
     value = widget.value
+    if not hasattr(widget, "layout"):  # ipywidgets.fixed
+        return Control(label, value)
     if isinstance(getattr(widget, "index", None), int):
-        choice = menu(label, widget.options)
+        choice = menu(label, zip(widget._options_labels, widget._options_values))
         return choice.at(list(choice.options)[widget.index])
     if isinstance(value, bool):
         return Tick(label, value)

@@ -45,7 +45,10 @@ def new_axes(*, shown: bool = False) -> Axes:
         from matplotlib import pyplot
 
         return pyplot.figure(figsize=_SIZE, dpi=130, FigureClass=Chart).add_subplot()
-    return Chart(figsize=_SIZE, dpi=130, layout="constrained").add_subplot()
+    ax = Chart(figsize=_SIZE, dpi=130, layout="constrained").add_subplot()
+    ax.xaxis.get_major_ticks(9)  # ticks are slow to make, and a panel calls this ahead of need
+    ax.yaxis.get_major_ticks(8)
+    return ax
 
 
 def snapshot(figure: Figure, *, crop: bool = False) -> Snapshot:

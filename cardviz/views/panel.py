@@ -7,7 +7,16 @@ from typing import Any
 import ipywidgets as widgets
 from IPython.core.getipython import get_ipython
 
-from cardviz.views.controls import Control, Menu, Slider, Text, Tick, as_control, is_widget
+from cardviz.views.controls import (
+    Control,
+    Menu,
+    Slider,
+    Text,
+    Tick,
+    as_control,
+    is_dependent,
+    is_widget,
+)
 from cardviz.views.player import Player, script
 from cardviz.views.recipe import Recipe, View, failure, plain_text
 
@@ -70,7 +79,7 @@ class Panel(widgets.VBox):  # type: ignore[misc]
         try:
             self._shown = self.recipe.controls_at(self._values())
             for name, control in self._shown.items():
-                if callable(self.recipe.given[name]) and not is_widget(self.recipe.given[name]):
+                if is_dependent(self.recipe.given[name]):
                     _fit(self._controls[name], control)
             sliders = tuple(c.value for c in self._shown.values() if isinstance(c, Slider))
             self._view, html = self._remembered(sliders)
@@ -83,6 +92,8 @@ class Panel(widgets.VBox):  # type: ignore[misc]
             data = {"output_type": "display_data", "data": {"text/html": script()}}
             self._loader.outputs = ({**data, "metadata": {}},)
         self._picture.value = html
+        if isinstance(moved, Slider):
+            self.recipe.prepare()  # while the browser paints
 
     def _repr_mimebundle_(self, **options: Any) -> dict[str, Any]:
         """The widget, and a still, which is what a saved notebook shows."""
@@ -153,22 +164,19 @@ class _Cells:
         if result is None:
             return
         cell = result.info.cell_id or result.info.raw_cell
-        old, self._panels[cell] = self._panels.get(cell, []), list(self._claimed)
+        # What the notebook still has a name for is the notebook's to close.
+        named = {id(value) for name, value in self._shell.user_ns.items() if name[:1] != "_"}
+        old = set(self._panels.get(cell, []))
+        self._panels[cell] = self._claimed + [panel for panel in old if id(panel) in named]
         live = {panel for panels in self._panels.values() for panel in panels}
         for panel in live:
             panel._remembered.cache_clear()  # the cell may have changed what it draws
-        kept = {id(part) for panel in live for part in panel._parts}
-        for panel in set(old) - live:
+        kept = named | {id(part) for panel in live for part in panel._parts}
+        for panel in old - live:
             for control in panel._controls.values():
                 control.unobserve(panel._redraw, "value")
-            # A widget that the notebook has named is the notebook's to close.
-            theirs = {
-                id(each)
-                for each in self._shell.user_ns.values()
-                if isinstance(each, widgets.ValueWidget)
-            }
             for part in panel._parts:
-                if id(part) not in kept | theirs:
+                if id(part) not in kept:
                     part.layout.close()
                     getattr(part, "style", part).close()
                     part.close()

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 from cardviz.cards.words import brief
 from cardviz.views.axes import NO_MATPLOTLIB, has_matplotlib
-from cardviz.views.controls import Control, Menu, as_control, is_widget
+from cardviz.views.controls import Control, Menu, as_control, is_dependent
 from cardviz.views.player import Player
 
 _TEXT = "line-height:1.4;white-space:pre-wrap;overflow-wrap:anywhere;margin:4px 0"
@@ -55,6 +55,7 @@ class Recipe:
         signature = inspect.signature(function)
         self.function, self.takes_ax = function, "ax" in signature.parameters
         self.given = {k: list(v) if isinstance(v, Iterator) else v for k, v in given.items()}
+        self._blank: Any = None
         self._defaults = {name: each.default for name, each in signature.parameters.items()}
         for name, default in self._defaults.items():
             with suppress(ValueError):  # a default that makes no control stays a default
@@ -70,7 +71,7 @@ class Recipe:
         """Each control, fitted to those before it, and holding the nearest value that it can."""
         controls: dict[str, Control] = {}
         for name, short in self.given.items():
-            if callable(short) and not is_widget(short):
+            if is_dependent(short):
                 earlier = _arguments(controls)
                 short = short(**{key: earlier[key] for key in inspect.signature(short).parameters})
             control = as_control(name, short, self._defaults.get(name))
@@ -90,6 +91,13 @@ class Recipe:
             return View(note, printed.getvalue().rstrip())
         return View((printed.getvalue() + note).rstrip(), picture)
 
+    def prepare(self) -> None:
+        """Make the next chart's Axes. Each has its own, so that no setting leaks into the next."""
+        if self.takes_ax and self._blank is None and has_matplotlib():
+            from cardviz.views.figure import new_axes
+
+            self._blank = new_axes()
+
     def _call(self, arguments: dict[str, Any]) -> tuple[str, Any]:
         note, picture = "", self.function(**arguments)
         if type(picture) is tuple and len(picture) == 2 and isinstance(picture[0], str):
@@ -106,9 +114,10 @@ class Recipe:
         note = ""
         picture: object = NO_MATPLOTLIB
         if has_matplotlib():
-            from cardviz.views.figure import new_axes, snapshot
+            from cardviz.views.figure import snapshot
 
-            ax: Any = new_axes()  # a new figure each time, so that no setting outlives its position
+            self.prepare()
+            ax, self._blank = self._blank, None
             note, picture = self.function(**arguments, ax=ax), snapshot(ax.figure)
         else:
             # The note is still worth having, if the function gets that far.

@@ -1,10 +1,14 @@
+import io
 import json
+import time
 import urllib.error
 
 import nbformat
 import pytest
+from PIL import Image
 from playwright.sync_api import expect
 
+from cardviz.classroom import notebooks
 from tests.browser.harness import LOCAL, jupyterlab
 from tests.test_notebooks import each_lesson
 
@@ -38,7 +42,7 @@ def test_a_lesson_is_live_when_fresh_and_after_run_all(lab, page, lesson, seriou
     expect(page.locator(".cardviz-player canvas").first).to_be_attached()
     expect(page.get_by_text("model not found")).to_have_count(0)
     expect(page.locator(".jp-OutputArea-output img:not([alt])")).to_have_count(0)
-    panels = lesson.read_text(encoding="utf-8").count("Run this cell to get the sliders")
+    panels = lesson.read_text(encoding="utf-8").count("cardviz-settings")
     lab.run_all(page)
     expect(page.locator(".widget-hbox:has(.widget-label)")).to_have_count(panels)
     expect(
@@ -117,3 +121,50 @@ def test_an_untrusted_lesson_still_shows_cards(lab, page):
     expect(page.get_by_alt_text("Left packet").first).to_be_visible()
     expect(page.locator(".jp-Notebook canvas")).to_have_count(0)
     assert "customElements" not in page.locator(".jp-Notebook").inner_text()
+
+
+def test_a_drag_skips_the_positions_that_it_has_already_left(lab, page):
+    source = (
+        "import time, cardviz as cv\ndrawn = []\n"
+        "def slow(n=0):\n    drawn.append(n)\n    time.sleep(0.5)\n"
+        "    return f'At {n}, after {len(drawn)} pictures'\n"
+        "cv.explore(slow, n=(0, 100))"
+    )
+    lab.open(page, lab.write("drag.ipynb", source))
+    lab.run_all(page)
+    handle = page.locator(".noUi-handle")
+    handle.hover()
+    box, began = handle.bounding_box(), time.monotonic()
+    page.mouse.down()
+    page.mouse.move(box["x"] + 200, box["y"] + 5, steps=60)
+    page.mouse.up()
+    during_the_drag = (time.monotonic() - began) / 0.5
+    pictures = int(page.locator("pre", has_text="At 100,").inner_text().split()[3])
+    assert pictures <= during_the_drag + 3  # the first, the one under way, and the last
+
+
+def test_running_a_cell_again_leaves_the_other_cells_panel_live(lab, page):
+    panel = "import cardviz as cv\ncv.explore(lambda n: f'n is {n}', n=1)"
+    lab.open(page, lab.write("twins.ipynb", panel, panel))
+    lab.run_all(page)
+    expect(page.locator(".noUi-handle")).to_have_count(2)
+    lab.command(page, "notebook:run-cell")
+    expect(page.locator(".jp-InputPrompt", has_text="[3]")).to_be_visible()
+    expect(page.locator(".noUi-handle")).to_have_count(2)
+    for handle in page.locator(".noUi-handle").all():
+        handle.press("ArrowRight")
+    expect(page.locator("pre", has_text="n is 2")).to_have_count(2)
+
+
+def test_untrusted_charts_keep_their_alt_text_and_follow_the_theme(lab, page):
+    own = "cv.explore(lambda n, ax: ax.set_title(f'My {n} bars'), n=3)"
+    name = lab.write("charts.ipynb", "import cardviz as cv\nax = cv.plot_growth()", own)
+    notebooks.refresh(lab.folder / name)
+    lab.open(page, name)
+    for theme, paper in (("Dark", range(40)), ("Light", range(250, 256))):
+        lab.command(page, "apputils:change-theme", theme=f"JupyterLab {theme}")
+        page.locator(f"body[data-jp-theme-name$={theme}]").wait_for(state="attached")
+        page.locator("#jupyterlab-splash").wait_for(state="detached")
+        for alt in ("1,022 ways", "My 3 bars"):
+            picture = Image.open(io.BytesIO(page.get_by_alt_text(alt).screenshot())).convert("L")
+            assert max(picture.getcolors())[1] in paper

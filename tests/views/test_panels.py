@@ -1,13 +1,12 @@
+import itertools
 from math import factorial
 
 import ipywidgets as widgets
 import pytest
-from matplotlib import pyplot
 
 import cardviz as cv
 
 PANELS = [name for name in cv.__all__ if name.startswith("explore_")]
-CHARTS = [name for name in cv.__all__ if name.startswith("plot_")]
 # Where a value is meant to be refused, or to wait for more typing.
 REFUSALS = {("explore_homework", "k"), ("explore_homework", "rounds"), ("explore_report", "start")}
 
@@ -81,10 +80,35 @@ def test_slow_panels_wait_for_release_and_say_that_they_are_busy():
     assert not panel._controls["riffles"].continuous_update
 
 
-@pytest.mark.parametrize("name", CHARTS)
-def test_a_chart_draws_on_the_given_axes_and_describes_itself(name):
-    figure, ax = pyplot.subplots()
-    assert getattr(cv, name)(ax=ax) is ax
-    figure.canvas.draw()
-    assert ax.has_data() and len(ax.get_label()) > len(ax.get_title("left")) > 10
-    pyplot.close(figure)
+def test_a_typed_deck_can_be_collected():
+    panel = cv.explore_deal("4 2 7 4 3 6")
+    assert panel._view.picture.result == [[4, 2], [7, 4, 3], [6]]
+    panel._controls["collect"].label = "the whole sort"
+    assert panel._view.picture.result == [2, 3, 4, 4, 6, 7]
+
+
+def test_only_a_panel_with_a_packs_menu_advises_packs():
+    assert '2 under "packs"' in cv.explore_deal("AS 2S AS")._view.note
+    for panel in (cv.explore_order, cv.explore_route, cv.explore_stack, cv.explore_report):
+        view = panel("AS 2S AS")._view
+        assert view.failed and "ace of spades" in view.note and "packs" not in view.note
+
+
+def test_the_race_is_timed_afresh(monkeypatch):
+    clock = itertools.count(1)
+    monkeypatch.setattr("timeit.timeit", lambda *_, **__: next(clock) / 1e6)
+    panel, pictures = cv.explore_race(), []
+    for measure in ("time", "comparisons", "time"):
+        panel._controls["measure"].value = measure
+        pictures.append(panel._picture.value)
+    assert pictures[0] != pictures[2]
+
+
+def test_the_class_panel_leads_with_its_verdict_and_says_what_it_read():
+    view = cv.explore_class("Name,Piles\nA,16\nB,17\nC,15\nD,16\nTotal,64")._view
+    verdict, read, *skipped = view.note.splitlines()
+    assert verdict.startswith("Too many piles") and "3 riffles" in verdict
+    assert read.endswith("16 17 15 16") and "Total" in skipped[-1]
+    assert "3 GSR riffles" in view.picture.alt and "random" not in view.picture.alt
+    fair = cv.explore_class()._view.note
+    assert fair.startswith("Nothing here tells") and "Nothing was skipped" in fair

@@ -51,7 +51,7 @@ def plot_positions(k: int = 52, riffles: int = 1, ax: Axes | None = None) -> Axe
     k, riffles = whole("k", k, 2, 104), whole("riffles", riffles, 0, counting.MAX_RIFFLES)
     odds = k * mixing.position_odds(k, riffles)
     title = f"Where each card is after {plural(riffles, 'GSR riffle')}"
-    alt = f"The likeliest place is {odds.max():.2f} times as likely as in a random deck."
+    alt = f"The likeliest place is about {odds.max():.2f} times as likely as in a random deck."
     ax = begin(ax, title, "where it ends (1 is the top)", "where it began", alt)
     extent = (0.5, k + 0.5, k + 0.5, 0.5)
     ax.imshow(odds, "Blues", vmin=0, vmax=3, extent=extent, aspect="auto", interpolation="none")
@@ -93,6 +93,7 @@ def plot_piles(
             ax.plot(list(seen), shares, "D", color=ORANGE, markeredgecolor="white", markersize=9)
             average = sum(p * n for p, n in seen.items()) / total
             side_note(ax, 0.75, f"◆ {plural(total, 'deck')}\nmean {average:.3f}", ORANGE)
+            ax.set_label(f"{ax.get_label()} Counted: {plural(total, 'deck')}, mean {average:.3f}.")
             shown += seen
     if riffles is not None:
         fair = {p: float(chance) for p, chance in pile_odds(k).items() if chance > 1e-4}

@@ -3,7 +3,7 @@
 from typing import Any
 
 from cardviz.cards.deck import Cards, Deck, new_deck
-from cardviz.cards.parse import parse_deck
+from cardviz.cards.parse import read_deck
 from cardviz.cards.words import plural
 from cardviz.topics.mixing import charts
 from cardviz.topics.mixing.conclusions import class_verdict
@@ -47,10 +47,10 @@ def explore_report(deck: Cards | None = None) -> Panel:
     def draw(
         text: str, start: str, own: str, bottom_first: bool, **options: Any
     ) -> tuple[str, str]:
-        cards = parse_deck(text, bottom_first=bottom_first, full=start == "factory", **options)
+        cards = read_deck(text, bottom_first=bottom_first, full=start == "factory", **options)
         if start == "my own":
             try:
-                began: Deck | str = parse_deck(own, bottom_first=bottom_first, **options)
+                began: Deck | str = read_deck(own, bottom_first=bottom_first, **options)
             except ValueError as error:
                 raise ValueError(f"In your own starting order: {error}") from None
         else:

@@ -3,7 +3,7 @@
 from typing import Any
 
 from cardviz.cards.deck import Cards, new_deck
-from cardviz.cards.parse import parse_deck
+from cardviz.cards.parse import read_deck
 from cardviz.cards.words import plural, say
 from cardviz.topics.patience import api, shows
 from cardviz.views.controls import READING_OPTIONS, deck_box, menu, slider
@@ -25,7 +25,7 @@ def explore_deal(deck: Cards = "3 2 2 4 2 3") -> Panel:
     """Type any deck, choose the rule for equal cards, and deal it or sort it."""
 
     def draw(text: str, stack_equal: bool, collect: bool, **options: Any) -> tuple[str, Player]:
-        cards = parse_deck(text, **options)
+        cards = read_deck(text, 'choose {} under "packs"', **options)
         dealt = shows.show_piles(cards, stack_equal)
         longest = api.longest_increasing(cards)
         note = f"{plural(len(dealt.result), 'pile')}. A longest strictly increasing subsequence"
@@ -42,5 +42,5 @@ def explore_deal(deck: Cards = "3 2 2 4 2 3") -> Panel:
         stack_equal=menu("equal cards", {"don't stack": False, "stack": True}),
         collect=menu("show", {"dealing": False, "the whole sort": True}),
         **READING_OPTIONS,
-        packs=menu("packs", [1, 2]),
+        packs=menu("packs", range(1, 9)),
     )

@@ -33,7 +33,6 @@ def plot_growth(k: int = 10, ax: Axes | None = None) -> Axes:
     ways = [counting.count_ways(size) for size in sizes]
     lines(ax, sizes, {"k! orders": list(map(factorial, sizes)), "2ᵏ − 2 ways": ways}, log=True)
     ax.set_xlim(1.5, k + 0.5 + k / 50)
-    ax.locator_params("x", min_n_ticks=1)  # or k = 2 gets ticks between whole cards
     return ax
 
 
@@ -50,9 +49,9 @@ def plot_lattice(n: int = 3, m: int = 2, which: int = 1, ax: Axes | None = None)
     xs, ys = ([0, *accumulate(int(hand == side) for hand in hands)] for side in "LR")
     ax.plot(xs, ys, color=ORANGE, linewidth=6)
     points = [(x, y) for x in range(n + 1) for y in range(m + 1)]
-    plate = {"facecolor": "white", "edgecolor": "none", "boxstyle": "round,pad=0.2"}
+    plate = {"facecolor": "white", "edgecolor": "none", "boxstyle": "round,pad=0.12"}
     for x, y in points:
-        ax.text(x, y, f"{comb(x + y, x):,}", ha="center", va="center", size=12, c=BLUE, bbox=plate)
+        ax.text(x, y, str(comb(x + y, x)), ha="center", va="center", size=12, c=BLUE, bbox=plate)
     ax.set(xticks=range(n + 1), yticks=range(m + 1), xlim=(-0.4, n + 0.4), ylim=(-0.4, m + 0.4))
     return ax
 

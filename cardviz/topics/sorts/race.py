@@ -3,7 +3,7 @@
 import random
 import timeit
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from functools import partial
+from functools import cache, partial
 from typing import Any
 
 from cardviz.cards.deck import whole
@@ -92,11 +92,18 @@ def costs(name: str, sort: AnySort, kind: str, measure: str, seed: int) -> list[
         check_sort(name, sort, deck)
     if measure == "time":
         return [1e6 * min(_seconds(sort, deck) for _ in range(5)) for deck in decks]
+    if sort in SORTS.values():  # ours never change
+        return list(_comparisons(sort, kind, seed))
     try:
         return [count_comparisons(sort, deck) for deck in decks]
     except (TypeError, AttributeError) as error:
         advice = "does more with cards than compare them, so race it with measure='time'"
         raise ValueError(f"{name} {advice}.") from error
+
+
+@cache
+def _comparisons(sort: AnySort, kind: str, seed: int) -> tuple[int, ...]:
+    return tuple(count_comparisons(sort, make_deck(kind, n, seed=seed)) for n in SIZES)
 
 
 def _seconds(sort: AnySort, deck: list[int]) -> float:

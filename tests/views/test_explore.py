@@ -1,0 +1,204 @@
+import subprocess
+import sys
+
+import ipywidgets as widgets
+import pytest
+from IPython.core.interactiveshell import InteractiveShell
+from matplotlib import pyplot
+
+import cardviz as cv
+from cardviz.views import panel as panels
+from cardviz.views.recipe import Recipe
+
+
+def echo(x):
+    return repr(x)
+
+
+@pytest.mark.parametrize(
+    "short",
+    [5, 0, -2, 1.5, 0.0, (1, 9), (0, 10, 3), (0.0, 1.0, 0.25), (1, 2.0), True, "AS 2H"]
+    + [["a", "b"], {"one": 1, "two": 2}, [("one", 1), ("two", 2)]],
+    ids=repr,
+)
+def test_an_abbreviation_means_what_it_does_to_interact(short):
+    theirs, ours = widgets.interactive.widget_from_abbrev(short), cv.explore(echo, x=short)
+    assert type(ours._controls["x"]) is type(theirs)
+    for trait in ("value", "min", "max", "step", "label"):
+        assert getattr(ours._controls["x"], trait, None) == getattr(theirs, trait, None)
+    assert ours._view.picture == repr(theirs.value)
+
+
+def test_the_functions_defaults_are_controls_or_starting_values():
+    def function(n=7, kind="b", loud=True, key=None, odd=5):
+        return f"{n} {kind} {loud} {key} {odd}"
+
+    panel = cv.explore(function, n=(1, 9), kind=["a", "b"], odd=range(1, 10, 2))
+    assert panel._view.picture == "7 b True None 5"
+    panel._controls["loud"].value = False
+    assert panel._view.picture == "7 b False None 5"
+    assert (panel._controls["odd"].max, panel._controls["odd"].step) == (9, 2)
+
+
+def test_a_real_widget_is_the_control_itself():
+    k, span = widgets.IntSlider(10, 2, 52), widgets.IntRangeSlider(value=(1, 2))
+    panel = cv.explore(lambda k, span, c: f"{k} {span} {c}", k=k, span=span, c=widgets.fixed([0]))
+    k.max = 99
+    k.value, span.value = 80, (3, 4)
+    assert panel._view.picture == "80 (3, 4) [0]" and k in panel.children[0].children
+    assert panel.recipe.draw({"k": 3}).picture == "3 (3, 4) [0]" and k.value == 80
+
+
+@pytest.mark.parametrize(
+    "controls, words",
+    [({}, "'x'"), ({"x": 1, "y": 1}, "'y'"), ({"x": None}, "x=None"), ({"x": []}, "no options")]
+    + [({"x": (9, 1)}, "low, high")],
+)
+def test_a_wrong_control_is_refused_by_name(controls, words):
+    with pytest.raises((TypeError, ValueError), match=words):
+        cv.explore(echo, **controls)
+
+
+def test_a_recipe_fits_dependent_controls_and_draws_without_widgets():
+    before = len(instances())
+    recipe = Recipe(
+        lambda n, cut, card: f"{n} {cut} {card}",
+        {"n": (2, 52), "cut": lambda n: (1, n - 1), "card": lambda cut: list(range(cut))},
+    )
+    cut = recipe.controls_at({"n": 4, "cut": 40})["cut"]
+    assert (cut.low, cut.high, cut.value) == (1, 3, 3)
+    assert recipe.draw({"n": 4, "cut": 40, "card": "2"}).picture == "4 3 2"
+    assert recipe.draw({"n": 4, "cut": 1, "card": "2"}).picture == "4 1 0"
+    assert len(instances()) == before
+
+
+@pytest.mark.parametrize(
+    "function, shows",
+    [
+        (lambda n: cv.show_trick(n), "cardviz-player"),
+        (lambda n: cv.show_cards(range(n)), 'alt="Deck: 0 1 2'),
+        (lambda n: ("<b>A note", cv.show_cards(range(n))), "&lt;b&gt;A note"),
+        (lambda n: f"<i>{n}", "&lt;i&gt;3"),
+        (lambda n: print("printed", n), "printed 3"),
+        (lambda n: [n, n], "[3, 3]"),
+        (lambda n: cv.plot_growth(n), "6 ways and 6 orders"),
+        (lambda n, ax: ax.set_title(f"{n} <bars>"), 'alt="3 &lt;bars&gt;"'),
+        (lambda n, ax: ax.set(xlabel="x", ylabel="y") and "A note", 'alt="y against x"'),
+        (lambda n, ax: "A note", "A note"),
+        (lambda n: n.missing, "AttributeError"),
+    ],
+)
+def test_what_is_returned_shows_live_and_in_the_still(function, shows):
+    figures = pyplot.get_fignums()
+    panel = cv.explore(function, n=3)
+    bundle = panel._repr_mimebundle_()
+    assert shows in panel._picture.value and shows in bundle["text/html"]
+    assert "n = 3" in bundle["text/html"] and "Run All Cells" in bundle["text/html"]
+    assert "application/vnd.jupyter.widget-view+json" in bundle
+    assert pyplot.get_fignums() == figures
+
+
+def test_an_error_is_shown_until_the_slider_moves_on():
+    panel = cv.explore(lambda n: 6 // n, n=1)
+    panel._controls["n"].value = 0
+    assert 'role="alert"' in panel._picture.value and "ZeroDivisionError" in panel._picture.value
+    panel._controls["n"].value = 2
+    assert "alert" not in panel._picture.value and panel._view.picture == "3"
+
+
+def test_nothing_on_a_chart_leaks_into_the_next_position():
+    def draw(n, ax):
+        dots = ax.scatter([1, 2], [1, n], c=[1, 2], label="dots")
+        if n == 2:
+            ax.set(title="Two", yscale="log", xlim=(0, 9), facecolor="red")
+            ax.figure.colorbar(dots)
+            ax.figure.suptitle("Above")
+            ax.legend()
+            ax.twinx()
+
+    panel = cv.explore(draw, n=1)
+    for n in (2, 3):
+        panel._controls["n"].value = n
+    assert panel._picture.value == cv.explore(draw, n=3)._picture.value
+
+
+def test_slider_positions_are_remembered_until_another_control_changes():
+    calls = []
+    panel = cv.explore(lambda n, tick: calls.append((n, tick)), n=1, tick=False)
+    for name, value in [("n", 2), ("n", 1), ("n", 2), ("tick", True), ("n", 1)]:
+        panel._controls[name].value = value
+    assert calls == [(1, False), (2, False), (2, True), (1, True)]
+
+
+def instances():
+    return sys.modules["ipywidgets.widgets.widget"]._instances
+
+
+@pytest.fixture
+def run():
+    """Runs a cell as a kernel does, and gives the notebook's variables."""
+    shell = InteractiveShell.instance()
+    panels._cells.cache_clear()
+
+    def run(cell, source):
+        shell.run_cell(
+            f"import cardviz as cv, ipywidgets as w\n{source}", cell_id=cell
+        ).raise_error()
+        return shell.user_ns
+
+    yield run
+    InteractiveShell.clear_instance()
+    panels._cells.cache_clear()
+
+
+@pytest.mark.parametrize(
+    "source", ["cv.explore_deal()", "p = cv.explore(lambda n: n, n=w.IntSlider()); p"]
+)
+def test_running_a_cell_again_leaks_no_widgets(run, source):
+    run("a", source)
+    before = len(instances())
+    for _ in range(3):
+        run("a", source)
+    assert len(instances()) == before
+
+
+def test_what_another_cell_uses_stays_live(run):
+    run("a", "given = {'n': w.IntSlider()}; p = cv.explore(lambda n: n + extra, **given)")
+    run("b", "p")
+    run("b", "p")
+    old = run("c", "q = cv.explore(lambda n: n, **given)")["q"]
+    assert run("c", "extra = 100")["q"].comm
+    names = run("c", "del q")
+    assert old.comm is None and names["p"].comm and names["given"]["n"].comm
+    names["given"]["n"].value = 5
+    assert names["p"]._view.picture == "105" and old._view.picture == "0"
+    run("d", "extra = 200")
+    for n in (6, 5):
+        names["given"]["n"].value = n
+    assert names["p"]._view.picture == "205"
+
+
+def python(source):
+    done = subprocess.run([sys.executable, "-X", "utf8", "-c", source], capture_output=True)
+    assert done.returncode == 0, done.stderr.decode()
+    return done.stdout.decode()
+
+
+def test_a_panel_of_cards_does_not_import_matplotlib():
+    names = ["riffle", "order", "route", "trick", "stack", "patience", "deal", "sorts", "report"]
+    calls = "; ".join(f"cv.explore_{name}()._repr_mimebundle_()" for name in names)
+    source = f"import sys, cardviz as cv; {calls}; print('matplotlib' in sys.modules)"
+    assert python(source).strip() == "False"
+
+
+def test_without_matplotlib_a_chart_says_so_and_notes_remain():
+    lines = python(
+        "import sys; sys.modules['matplotlib'] = None; import cardviz as cv\n"
+        "for name in cv.__all__:\n"
+        "    if name.startswith('plot_'): getattr(cv, name)()\n"
+        "    if name.startswith('explore_'): assert not getattr(cv, name)()._view.failed\n"
+        "print(cv.explore(lambda n, ax: ax.plot([n]), n=1)._view.picture)\n"
+        "print(cv.explore_growth(5)._view.note)"
+    ).splitlines()
+    assert len(lines) == 14 and all("needs matplotlib" in line for line in lines[:12])
+    assert lines[-1] == "k! = 120"
