@@ -4,7 +4,7 @@ import reprlib
 from fractions import Fraction
 from typing import Any
 
-from cardviz.cards.deck import RANKS, SUIT_SYMBOLS
+from cardviz.cards.deck import RANKS, SUIT_SYMBOLS, Card
 
 _SPOKEN = {
     rank + suit: rank.replace("T", "10") + symbol
@@ -16,14 +16,13 @@ _SPOKEN = {
 def label(card: Any) -> str:
     """What a card's face shows. Only a real ten is 10: the letter T stays a T.
 
-    >>> from cardviz import Card
     >>> label(Card(10)), label(Card(10, "H")), label("T")
     ('10', '10♥', 'T')
     """
     if type(card) is int:
         return str(card)
     text = str(card)
-    if text == "T" and not isinstance(card, str):
+    if text == "T" and isinstance(card, Card):
         return "10"
     return _SPOKEN.get(text, text)
 

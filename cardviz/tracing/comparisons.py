@@ -6,6 +6,7 @@ from typing import Any
 
 from cardviz.cards.deck import Cards
 from cardviz.cards.parse import as_deck
+from cardviz.cards.words import label
 
 
 class Tally:
@@ -18,6 +19,7 @@ class Tally:
     def __init__(self) -> None:
         self.count = 0
         self.last: tuple[int, int, object] = (0, 0, None)
+        self.log: list[tuple[Any, Any]] | None = None  # set it to a list to keep each pair
 
     def wrap(self, cards: Cards) -> list["Counted"]:
         return [Counted(card, self) for card in cards]
@@ -32,6 +34,8 @@ def _counting(question: Callable[[Any, Any], Any]) -> Callable[["Counted", Any],
         else:
             tally.count += 1
             tally.last = (id(self), id(other), question)
+            if tally.log is not None:
+                tally.log.append((self, other))
         return bool(question(self.card, unwrap(other)))
 
     return compare
@@ -51,6 +55,12 @@ class Counted:
 
     def __hash__(self) -> int:
         return hash(self.card)
+
+    def __deepcopy__(self, memo: object) -> "Counted":
+        return self  # a copy would keep a tally of its own
+
+    def __str__(self) -> str:
+        return label(self.card)
 
     def __repr__(self) -> str:
         return str(self.card)

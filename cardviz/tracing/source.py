@@ -1,52 +1,106 @@
-"""The listing beside the cards: the source of the code that really ran."""
+"""The source of the code that really ran: its syntax tree, its captions, and its listing."""
 
 import ast
-import inspect
+import io
 import linecache
 import re
-import textwrap
-from functools import cache
+import tokenize
+from functools import lru_cache
+from pathlib import Path
 from types import CodeType
+from typing import NamedTuple
+
+Function = ast.FunctionDef | ast.Lambda
+_PACKAGE = Path(__file__).parents[1]
+_ANNOTATION = re.compile(": .*?(?= = )")
+
+
+class Source(NamedTuple):
+    node: Function | None  # None if Python kept no source
+    lines: dict[int, str]  # as they are listed, by their numbers in the file
+    captions: dict[int, str]  # each `#:` comment, by the line that it speaks for
+
+
+@lru_cache(maxsize=64)
+def _parse(text: str) -> tuple[list[Function], list[tuple[int, int, str]]]:
+    try:
+        tree = ast.parse(text)
+    except SyntaxError:  # the file has been edited since it was run
+        return [], []
+    tokens = tokenize.generate_tokens(io.StringIO(text).readline)
+    comments = [token for token in tokens if token.type == tokenize.COMMENT]
+    captions = [(*c.start, c.string[2:].strip()) for c in comments if c.string.startswith("#:")]
+    return [node for node in ast.walk(tree) if isinstance(node, Function)], captions
+
+
+def _defines(node: Function, code: CodeType) -> bool:
+    first = min(part.lineno for part in [node, *getattr(node, "decorator_list", ())])
+    return (first, getattr(node, "name", "<lambda>")) == (code.co_firstlineno, code.co_name)
+
+
+def source_of(code: CodeType) -> Source:
+    # Equal code objects may come from cells with different comments, so the text is in the key.
+    return _source(code, "".join(linecache.getlines(code.co_filename)))
+
+
+@lru_cache(maxsize=256)
+def _source(code: CodeType, text: str) -> Source:
+    functions, comments = _parse(text)
+    node = next((node for node in functions if _defines(node, code)), None)
+    if node is None:
+        return Source(
+            None, {code.co_firstlineno: f"# Python kept no source for {code.co_name}"}, {}
+        )
+    lines = dict(enumerate(text.split("\n")[node.lineno - 1 : node.end_lineno], node.lineno))
+    captions = {}
+    for number, column, caption in comments:
+        if number in lines and lines[number][:column].strip():
+            lines[number] = lines[number][:column].rstrip()
+            captions[number] = caption
+        elif lines.pop(number, None):  # on a line of its own, it speaks for the next
+            captions[number + 1] = f"{captions.pop(number, '')} {caption}".strip()
+    if _PACKAGE in Path(code.co_filename).parents:
+        _hide_annotations(node, lines)
+    margin = lines[node.lineno].removesuffix(lines[node.lineno].lstrip())
+    return Source(node, {n: line.removeprefix(margin) for n, line in lines.items()}, captions)
+
+
+def _hide_annotations(function: Function, lines: dict[int, str]) -> None:
+    """Our own types are for mypy, and would only puzzle a beginner."""
+    for node in ast.walk(function):
+        if isinstance(node, ast.FunctionDef):
+            for argument in (*node.args.args, *node.args.kwonlyargs):
+                argument.annotation = None
+            indent = " " * node.col_offset
+            lines[node.lineno] = f"{indent}def {node.name}({ast.unparse(node.args)}):"
+            for number in range(node.lineno, getattr(node.returns, "end_lineno", 0)):
+                del lines[number + 1]
+        elif isinstance(node, ast.AnnAssign):
+            lines[node.lineno] = _ANNOTATION.sub("", lines[node.lineno], count=1)
+
+
+def plain_source(code: CodeType) -> list[str]:
+    """A function as it is listed: without its decorators and captions."""
+    return list(source_of(code).lines.values())
 
 
 class Listing:
-    """Functions' source, one after another. `plain` hides type annotations from learners."""
+    """Functions' source, one after another."""
 
-    def __init__(self, *, plain: bool = False) -> None:
+    def __init__(self) -> None:
         self.lines: list[str] = []
-        self._plain = plain
         self._numbers: dict[tuple[str, int], int] = {}
 
     def add(self, code: CodeType) -> None:
-        first = code.co_firstlineno
-        if self.number(code, first):
+        lines = source_of(code).lines
+        if self.number(code, min(lines)):
             return  # already listed, perhaps inside another function
-        self.lines += [""] * bool(self.lines)
-        lines = (plain_source if self._plain else _source)(code)
-        for offset, line in enumerate(lines or [f"# Python kept no source for {code.co_name}"]):
+        if self.lines:
+            self.lines.append("")
+        for number, line in lines.items():
             self.lines.append(line)
-            self._numbers[code.co_filename, first + offset] = len(self.lines)
+            self._numbers[code.co_filename, number] = len(self.lines)
 
     def number(self, code: CodeType, line: int) -> int | None:
         """Where a line of a file stands in this listing, counting from 1."""
         return self._numbers.get((code.co_filename, line))
-
-
-def _source(code: CodeType) -> list[str]:
-    rest = linecache.getlines(code.co_filename)[code.co_firstlineno - 1 :]
-    return textwrap.dedent("".join(inspect.getblock(rest))).splitlines() if rest else []
-
-
-@cache
-def plain_source(code: CodeType) -> list[str]:
-    """One of our own functions, line for line, without its annotations."""
-    lines = _source(code)
-    for node in ast.walk(ast.parse("\n".join(lines))):
-        if isinstance(node, ast.FunctionDef):
-            for argument in node.args.args:
-                argument.annotation = None
-            indent = " " * node.col_offset
-            lines[node.lineno - 1] = f"{indent}def {node.name}({ast.unparse(node.args)}):"
-        elif isinstance(node, ast.AnnAssign):
-            lines[node.lineno - 1] = re.sub(": .*? = ", " = ", lines[node.lineno - 1], count=1)
-    return lines

@@ -1,23 +1,24 @@
 """The one data type: cards in named piles, a step at a time."""
 
-import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from types import MappingProxyType
 from typing import Any, NamedTuple
 
 from cardviz.cards.deck import Cards, Deck
-from cardviz.cards.parse import as_deck
+from cardviz.cards.parse import as_deck, packet
 
 MAX_CARDS = 104
 MAX_STEPS = 3000
-SUITED = re.compile("([A2-9TJQK])([SHDC])")
+
+Place = tuple[str, int]
+"""A pile's name, and a position in it that counts from 0 and includes any gaps."""
 
 
 class Pile(tuple[Any, ...]):
     """Cards on the table, bottom card first, drawn as a column.
 
-    A `Deck` is drawn as a row with its top labelled, and any other tuple as a plain row.
+    A `Deck` is drawn as a row with its top labelled, and any other sequence as a plain row.
     """
 
     __slots__ = ()
@@ -32,32 +33,78 @@ class Node(NamedTuple):
 
 
 class Question(NamedTuple):
-    """What predict mode asks before its step is shown."""
+    """What Predict asks before a step. The answer is one of the choices.
+
+    A choice that is a card, a pile's name or "Position 3" can also be touched on the table.
+    """
 
     prompt: str
-    choices: tuple[str, ...]
-    answer: str
-    why: str
+    choices: Sequence[Any]
+    answer: Any
+    why: str = ""
 
 
 @dataclass(frozen=True)
 class Step:
-    """One frame. `line` counts from 1 in the listing; `marked` cards are drawn with a stripe."""
+    """One frame of a player: a sentence, and the cards in each pile.
+
+    `moved` cards are lit and `marked` cards are striped. Among equal cards, `moved_at` and
+    `marked_at` say which, as (pile, position). `line` counts from 1 in the listing.
+
+    >>> Step("Look at the 4.", {"Hand": [3, 4]}, marked=[4], pointers={"i": ("Hand", 1)}).piles
+    mappingproxy({'Hand': (3, 4)})
+    """
 
     narration: str
-    piles: Mapping[str, tuple[Any, ...]]
-    moved: tuple[Any, ...] = ()
+    piles: Mapping[str, Any]
+    moved: Sequence[Any] = ()
     counters: Mapping[str, Any] = field(default_factory=dict)
     line: int | None = None
-    marked: tuple[Any, ...] = ()
+    marked: Sequence[Any] = ()
     tree: tuple[Node, ...] = ()
     question: Question | None = None
+    pointers: Mapping[str, Place] = field(default_factory=dict)
+    tags: Mapping[str, Place] = field(default_factory=dict)  # variables that hold a card
+    gaps: Mapping[str, Sequence[int]] = field(default_factory=dict)  # where cards have left a row
+    calls: Sequence[str] = ()  # the stack, outermost first
+    moved_at: Sequence[Place] | None = None
+    marked_at: Sequence[Place] | None = None
+    face_down: Sequence[str] = ()  # names of piles
+    asked_early: int = 0  # how many steps sooner Predict stops to ask this step's question
 
     def __post_init__(self) -> None:
         # The algorithm goes on changing its lists, so keep copies.
-        piles = {k: v if isinstance(v, tuple) else tuple(v) for k, v in self.piles.items()}
-        object.__setattr__(self, "piles", MappingProxyType(piles))
-        object.__setattr__(self, "counters", MappingProxyType(dict(self.counters)))
+        piles = {str(name): _frozen(cards) for name, cards in self.piles.items()}
+        self._amend(
+            piles=piles,
+            counters=dict(self.counters),
+            pointers=dict(self.pointers),
+            moved=_frozen(self.moved),
+            marked=_frozen(self.marked),
+        )
+        if self.question and self.question.answer not in self.question.choices:
+            raise ValueError(f"The answer {self.question.answer!r} isn't one of the choices.")
+        for name, (pile, position) in self.pointers.items():
+            if pile not in piles or not -1 <= position <= len(self.row(pile)):
+                raise ValueError(f"The pointer {name} is at {pile}[{position}], off the table.")
+
+    def _amend(self, **changes: Any) -> None:
+        """For a narrator's own step, before anyone else has it."""
+        for name, value in changes.items():
+            vars(self)[name] = MappingProxyType(value) if isinstance(value, dict) else value
+
+    def row(self, name: str) -> tuple[Any, ...]:
+        """A pile by position, with None in each of its gaps."""
+        cards: tuple[Any, ...] = self.piles[name]
+        for gap in self.gaps.get(name, ()):
+            cards = (*cards[:gap], None, *cards[gap:])
+        return cards
+
+
+def _frozen(cards: Cards) -> tuple[Any, ...]:
+    if isinstance(cards, tuple):
+        return cards
+    return packet(cards) if isinstance(cards, str) else tuple(cards)
 
 
 @dataclass(frozen=True)

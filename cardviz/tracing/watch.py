@@ -1,222 +1,300 @@
-"""Trace anybody's function, by finding the cards among its variables."""
+"""Trace anybody's function: a step for each look, each move, each call and each caption."""
 
+import ast
 import inspect
-import re
-import sys
-from collections import Counter, deque
-from collections.abc import Callable, Iterable
-from itertools import islice
-from numbers import Real
-from types import FrameType
+from collections.abc import Callable, Mapping
+from types import CodeType, FrameType
 from typing import Any
 
-from cardviz.cards.deck import Card
-from cardviz.cards.words import brief, plural, say
-from cardviz.tracing import guard
-from cardviz.tracing.recorder import Recorder
-from cardviz.tracing.source import Listing
-from cardviz.tracing.step import MAX_CARDS, Pile, Step, Trace, check_drawable
+from cardviz.cards.words import brief
+from cardviz.tracing import guard, narration, syntax
+from cardviz.tracing.calls import Call
+from cardviz.tracing.comparisons import Tally, unwrap
+from cardviz.tracing.narration import Told
+from cardviz.tracing.peek import Comparisons, fill_in, spoken
+from cardviz.tracing.picture import Picture, picture, values_of
+from cardviz.tracing.reel import Reel
+from cardviz.tracing.source import Listing, source_of
+from cardviz.tracing.step import Trace
+from cardviz.tracing.table import Change, Reads, Row, Table, face_of, identity, items_of, rows_in
 
-MAX_STEPS = 1000
-_MAX_FRAMES = 12
-_SEQUENCES = (list, tuple, deque)
-_SCALARS = (int, str, Card, Real)
-Piles = dict[str, tuple[Any, ...]]
-
-
-def as_piles(name: str, value: Any) -> Piles | None:
-    """A value as cards: one row, or a column for each sequence inside it. None if it isn't."""
-    if isinstance(value, str) and re.fullmatch("[A2-9TJQK]+", value):
-        value = tuple(value)
-    if not isinstance(value, _SEQUENCES) or len(value) > MAX_CARDS:
-        return None
-    if not any(isinstance(item, _SEQUENCES) for item in value):
-        return {name: tuple(map(_frozen, value))}
-    columns: Piles = {}
-    for index, item in enumerate(value):
-        pile = item if isinstance(item, _SEQUENCES) else [item]
-        columns[f"{name}[{index}]"] = Pile(map(_frozen, islice(pile, 2 * MAX_CARDS + 1)))
-    return columns if sum(map(len, columns.values())) <= 2 * MAX_CARDS else None
+WATCHED_STEPS = 1000
+_WATCHED_LINES = 50_000
+_WATCHED_DEPTH = 110
 
 
-def _frozen(item: Any) -> Any:
-    """A card, or a few words for what can't be one: a mutable thing, or a number too long."""
-    is_card = isinstance(item, _SCALARS) and not (isinstance(item, int) and abs(item) > 10**30)
-    return item if is_card else sys.intern(brief(item))
+def _is_plumbing(code: CodeType) -> bool:
+    """Part of its caller's line: a comprehension, a key, an operator, or a decorator's wrapper."""
+    forwards = code.co_flags & inspect.CO_VARARGS and code.co_freevars and not code.co_argcount
+    return bool(forwards) or code.co_name.startswith(("<", "__"))
 
 
-class _Watcher:
-    def __init__(self, function: Callable[..., Any]) -> None:
-        self.follows = guard.learners_code(function)
-        self.listing = Listing()
-        self.steps: list[Step] = []
-        self.holders: set[str] = set()  # variables seen to take a card out of a pile
-        self.piles: Piles = {}
-        self.counters: dict[str, Any] = {}
-        self.frame: FrameType | None = None
-        self.root: FrameType | None = None
+class Watcher:
+    """`piles` chooses and names what is drawn. With `moves_only`, looks and calls are no steps."""
+
+    def __init__(
+        self,
+        piles: Mapping[str, str] | None = None,
+        *,
+        tally: Tally | None = None,
+        moves_only: bool = False,
+        most_steps: int = WATCHED_STEPS,
+    ) -> None:
+        self.chosen, self.moves_only = piles, moves_only
+        self.table, self.listing, self.reel = Table(), Listing(), Reel(most_steps, tally)
+        self.notes: list[str] = []  # for the function's author
+        self.calls: dict[FrameType, Call] = {}  # with the generators that are waiting
+        self.stack: list[Call] = []
+        self.root: Call | None = None
+        self.failure: tuple[BaseException | None, list[Call]] = None, []
         self.line: int | None = None
+        self.events = 0
+        self.last_words = ""
+        self.variables_seen: set[str] = set()
+        self._readings: dict[CodeType, Any] = {}
 
-    def look(self, frames: Iterable[FrameType]) -> None:
-        """Read the table from frames, innermost first. Two names for one list are one pile."""
-        variables: dict[str, Any] = {}
-        own = None
-        for frame in islice(frames, _MAX_FRAMES):
-            own = frame.f_locals if own is None else own
-            shared = {n: frame.f_globals.get(n) for n in frame.f_code.co_names}
-            lists = {n: v for n, v in shared.items() if isinstance(v, list | deque)}
-            variables = {**lists, **frame.f_locals, **variables}
-        piles: Piles = {}
-        seen: set[int] = set()
-        counters: dict[str, Any] = {}
-        # Tables first, so that `pile` in `for pile in piles` isn't drawn a second time.
-        drawn = {name: as_piles(name, value) for name, value in variables.items()}
-        for name, found in drawn.items():
-            if found and name not in found:
-                seen.update(id(item) for item in variables[name] if isinstance(item, list | deque))
-        for name, value in variables.items():
-            if not name.isidentifier() or id(value) in seen:
-                continue
-            if found := drawn[name]:
-                piles |= found
-                seen.update([id(value)] * isinstance(value, list | deque))
-            elif isinstance(value, _SEQUENCES):
-                counters[name] = f"{len(value):,} items, too many to draw"
-            elif name in (own or ()) and name != "_" and isinstance(value, _SCALARS):
-                counters[name] = value[:40] if isinstance(value, str) else _frozen(value)
-        before = _labels(c for n, p in self.piles.items() if n not in self.holders for c in p)
-        gone = before - _labels(card for pile in piles.values() for card in pile)
-        for name, value in counters.items():
-            fresh = name not in self.counters or self.counters[name] is not value
-            if fresh and str(value) in gone and piles.keys() >= self.piles.keys() - self.holders:
-                self.holders.add(name)
-            # A held card is drawn in the hand until it lands in a pile.
-            if name in self.holders and (str(value) in gone or not fresh and name in self.piles):
-                landed = _labels(c for p in piles.values() for c in p) - before
-                if str(value) not in landed:
-                    piles[name] = (value,)
-        self.piles, self.counters = piles, counters
+    @property
+    def is_full(self) -> bool:
+        """After this the run goes on to its answer, unwatched."""
+        return self.events > _WATCHED_LINES or len(self.stack) > _WATCHED_DEPTH or self.reel.is_full
 
-    def stack(self, frame: FrameType | None) -> list[FrameType]:
-        frames: list[FrameType] = []
-        while frame and frame.f_code is not Recorder.run.__code__ and len(frames) < _MAX_FRAMES:
-            frames += [frame] * self.follows(frame)
-            frame = frame.f_back
-        return frames
-
-    def observe(self, frame: FrameType, event: str, line: int | None, _: Any) -> None:
-        if event == "exception" or len(self.steps) >= MAX_STEPS - 1:
+    def observe(self, frame: FrameType, event: str, _: int | None, arg: Any) -> None:
+        self.events += 1
+        if self.is_full:
             return
+        if event == "call":
+            self._enter(frame)
+        elif not self.stack or self.stack[-1].frame is not frame:
+            return
+        elif event == "line":
+            self._advance(self.stack[-1], frame.f_lineno)
+        elif event == "return":
+            self._leave(self.stack[-1], arg)
+        elif not isinstance(arg[1], StopIteration):
+            self.stack[-1].is_failing = True
+            if arg[1] is not self.failure[0]:
+                self.failure = arg[1], list(self.stack)
+
+    def _enter(self, frame: FrameType) -> None:
         code = frame.f_code
-        if code.co_name.startswith("<") and self.steps:
-            return  # a comprehension or a key function is part of its caller's line
-        called = event == "call" and frame.f_lineno == code.co_firstlineno
-        returned = event == "line" and frame is not self.frame
-        if not (called or returned or (line and frame is self.frame)):
-            return  # nothing has run, or a value is only passing through on its way out
-        self.listing.add(code)
-        self.frame, self.line = frame, self.listing.number(code, line or frame.f_lineno)
-        before, counted = self.piles, self.counters
-        self.look(self.stack(frame))
-        if not self.steps:
-            self.root = frame
-            self.keep(f"{code.co_name} starts.")
-        elif before != self.piles or (not self.piles and counted != self.counters):
-            words, moved = _describe(before, self.piles)
-            if not self.piles:  # with no cards to follow, follow the numbers
-                changed = (f"{n} to {v}" for n, v in self.counters.items() if counted.get(n) != v)
-                words = " and ".join(f"sets {change}" for change in changed)
-            if called:
-                self.keep(f"{code.co_name} is called.")
-            elif returned:
-                self.keep(f"Back in the earlier call of {code.co_name}.")
-            elif words:
-                self.keep(f"{self.where()} {words}.", moved)
+        if frame in self.calls:  # a generator carries on
+            self.stack.append(self.calls[frame])
+            return
+        if _is_plumbing(code) and (self.root or code.co_name != "<lambda>"):
+            return
+        if code not in self._readings:
+            self.listing.add(code)
+            own = frame.f_locals
+            names = {**vars(type(own.get("self"))), **frame.f_globals, **own}
+            self._readings[code] = syntax.statements(code), syntax.indices(code, names)
+        call = self.calls[frame] = Call(frame, self.table, *self._readings[code])
+        reads = self.stack[-1].reads if self.stack else Reads()
+        self.stack.append(call)
+        self._update(reads)
+        # A list that all the calls work on goes by its name.
+        shared = self.root.arguments if self.root else {}
+        arguments = []
+        for name in code.co_varnames[: code.co_argcount]:
+            call.hold(name, reads.picked)
+            value = call.variables.get(name)
+            if name in call.variables:
+                arguments.append(name if identity(value) in shared else brief(value))
+        if len(self.stack) > 1:
+            caller = self.stack[-2]
+            caller.results = [r for r in caller.results if identity(r) not in call.arguments]
+        call.title = f"{code.co_name}({', '.join(arguments)})"
+        source = source_of(code)
+        self.line = self.listing.number(code, min(source.lines))
+        words = f"Call {call.title}." if self.root else f"{code.co_name} starts."
+        if not (self.root and self.moves_only):
+            self._keep(Told(self._caption(source.captions.get(min(source.lines), ""), words)))
+        self.root = self.root or call
 
-    def where(self) -> str:
-        return f"Line {self.line}" if self.line else "The function"
+    def _advance(self, call: Call, line: int) -> None:
+        statement = call.statements.get(line)
+        if statement and (statement is not call.statement or statement.repeats):
+            self._finish(call, line)
+            call.is_failing = False
+            call.begin(statement)
+            self.line = self.listing.number(call.frame.f_code, statement.node.lineno)
+            self._look(call, statement)
 
-    def keep(self, words: str, moved: tuple[Any, ...] = (), extra: Piles | None = None) -> None:
-        self.steps.append(Step(words, self.piles | (extra or {}), moved, self.counters, self.line))
+    def _look(self, call: Call, statement: syntax.Statement) -> None:
+        if self.moves_only or not statement.compares:
+            return
+        looks = [
+            (cards, words)
+            for left, right, words in Comparisons(statement.parts, call.names).found
+            if (cards := [*call.cards_in(left), *call.cards_in(right)])
+        ]
+        if statement.caption and statement.is_test:  # it speaks for the whole test
+            cards = [card for cards, _ in looks for card in cards]
+            looks = [(cards, self._caption(statement.caption, " ".join(w for _, w in looks)))]
+        for cards, words in looks:
+            faces = " and ".join(spoken(card.face) for card in cards)
+            self._keep(Told(words or f"Look at {faces}.", marked=cards))
 
-    def on_yield(self, item: Any) -> None:
-        if len(self.steps) < MAX_STEPS - 1:
-            self.keep(f"{self.where()} yields {brief(item)}.", extra=as_piles("yielded", item))
+    def _finish(self, call: Call, next_line: int) -> None:
+        """The statement that was running has ended, and `next_line` is about to start."""
+        self.reel.settle()
+        statement = call.statement
+        if statement is None or statement.only_looks:
+            return
+        node, old = statement.node, call.variables
+        self.line = self.listing.number(call.frame.f_code, node.lineno)
+        call.refresh()
+        self.variables_seen.update(call.variables)
+        goes_on = node.lineno <= next_line <= (node.end_lineno or 0)
+        if statement.is_loop_head and not goes_on:
+            return
+        change = self._update(call.reads, call.writes)
+        call.follow_assignments(statement)
+        caption = "" if statement.is_test or call.is_failing else statement.caption
+        # A loop's own counter isn't news: it shows in whichever step comes next.
+        sets_variables = statement.assigns and not (self.moves_only or statement.is_loop_head)
+        if not (change.before or caption or sets_variables):
+            return
+        before, after = self.reel.shown, self._picture()
+        told = narration.about_cards(statement, change, before, after)
+        self.reel.moves += told.moves
+        if not told.words and sets_variables:
+            told = narration.about_variables(call, statement, old, after)
+        if words := self._caption(caption, told.words):
+            self._keep(told._replace(words=words), after)
+            if isinstance(node, ast.While) and statement.repeats and not goes_on:
+                self._look(call, statement)  # only some releases report the test that ends it
 
+    def _leave(self, call: Call, value: Any) -> None:
+        is_generator = call.frame.f_code.co_flags & inspect.CO_GENERATOR
+        if is_generator and value is not None:
+            self._yield(call, value)
+            self.stack.pop()
+            return
+        statement, caption = call.statement, ""
+        if not call.is_failing:
+            if statement and isinstance(statement.node, ast.Return):
+                self.reel.settle()
+                call.refresh()
+                caption = self._caption(statement.caption, "")
+            else:
+                self._finish(call, 0)
+            call.results = [value]
+            self._update(call.reads)
+        del self.calls[self.stack.pop().frame]
+        if not self.stack:
+            self.last_words = caption
+        elif not (call.is_failing or is_generator):
+            caller = self.stack[-1]
+            caller.results.append(value)
+            caller.returned.append(f"{call.title} → {brief(value)}")
+            handed = [*self.table.tokens_in(value), *call.reads.picked, *call.reads.taken]
+            caller.reads.picked[:0] = handed
+            caller.reads.used -= set(handed)
+            if (value is not None or caption) and not self.moves_only:
+                self._keep(Told(caption or f"{call.title} returns {spoken(value)}."))
 
-def _labels(cards: Iterable[Any]) -> Counter[str]:
-    return Counter(map(str, cards))
+    def _yield(self, call: Call, value: Any) -> None:
+        cards = [*self.table.tokens_in(value), *call.reads.picked, *call.reads.among]
+        if call is not self.stack[0]:
+            self.stack[-2].reads.among[:0] = cards
+            return
+        call.variables["yielded"] = list(value) if isinstance(value, list | tuple) else None
+        self._update(Reads(among=cards))
+        self._keep(Told(f"It yields {spoken(value)}."))
+        del call.variables["yielded"]
 
+    def _update(self, reads: Reads, writes: list[tuple[Row, int]] | None = None) -> Change:
+        values = (value for call in self.calls.values() for value in values_of(call).values())
+        held = {token for call in self.stack for token in call.holds.values()}
+        return self.table.update(values, reads, writes or [], held)
 
-def _describe(before: Piles, after: Piles) -> tuple[str, tuple[Any, ...]]:
-    """What a line did, and to which cards."""
-    gained, lost, reordered = {}, {}, []
-    for name, pile in after.items():
-        old = before.get(name, ())
-        if old is pile or list(map(str, old)) == list(map(str, pile)):
-            continue
-        new = _labels(pile) - _labels(old)
-        if new:
-            gained[name] = tuple({str(c): c for c in pile if str(c) in new}.values())
-        if dropped := _labels(old) - _labels(pile):
-            lost[name] = tuple(dropped)
-        if not new and not dropped:
-            reordered.append(name)
+    def _caption(self, caption: str, otherwise: str) -> str:
+        if caption.startswith("@"):  # a name for a narrator to find the line by
+            caption = caption.partition(" ")[2]
+        try:
+            return "".join(fill_in(caption, self.stack[-1].names)) or otherwise
+        except Exception as error:  # a field may raise anything
+            note = f"The caption “{caption}” can't be filled in ({guard.describe(error)})."
+            self.notes.append(note)
+            return f"{otherwise} {note}".strip()
 
-    def named(cards: tuple[Any, ...]) -> str:
-        return say(*map(str, cards)) if len(cards) <= 6 else plural(len(cards), "card")
+    def _picture(self) -> Picture:
+        return picture(self.table, self.stack, self.chosen)
 
-    if gained:
-        target, cards = next(iter(gained.items()))
-        if len(gained) > 2:
-            return f"changes {target} and {len(gained) - 1} other piles", ()
-        source = next((name for name in lost if name != target), None)
-        if source and tuple(map(str, cards)) == lost[source]:
-            return f"moves {named(cards)} from {source} to {target}", cards
-        words = " and ".join(f"{named(cards)} in {name}" for name, cards in gained.items())
-        return f"puts {words}", tuple(card for cards in gained.values() for card in cards)
-    if lost:
-        return "takes " + " and ".join(
-            f"{named(c)} out of {n}" for n, c in islice(lost.items(), 2)
-        ), ()
-    if reordered:
-        name = reordered[0]
-        moved = tuple(a for a, b in zip(after[name], before[name]) if str(a) != str(b))
-        return f"reorders {name}", moved if len(moved) == 2 else ()
-    empty = [name for name in after if name not in before]
-    return (f"starts {' and '.join(empty[:3])} with no cards" if empty else ""), ()
+    def _keep(self, told: Told, shown: Picture | None = None) -> None:
+        if not self.reel.is_full:
+            self.reel.keep(told, shown or self._picture(), self.line, self.stack)
+
+    def _end(self, outcome: guard.Outcome) -> None:
+        was_full, answer = self.is_full, None
+        if outcome.fault:
+            frame, line = outcome.fault[-1]
+            if not _is_plumbing(frame.f_code):
+                self.listing.add(frame.f_code)
+            self.line = self.listing.number(frame.f_code, line)
+        if outcome.stopped:
+            words = f"Stopped here, because {outcome.stopped}; "
+            words += "it may never end, or need a smaller input."
+        elif outcome.error:
+            where = f"Line {self.line}" if self.line else "The function"
+            words = f"{where} raised {guard.describe(outcome.error)}"
+        else:
+            answer = outcome.value
+            ending = "it returns nothing" if answer is None else f"its answer is {brief(answer)}"
+            words = self.last_words or f"It ends, and {ending}."
+        if was_full:
+            words += " The run is too long to show in full, so the replay skipped to its end."
+        if self.root is None:  # it has no Python of its own to watch
+            piles = {
+                name: tuple(map(face_of, items_of(row))) for name, row in rows_in("answer", answer)
+            }
+            self.reel.keep(Told(words), Picture(piles), None, [])
+            return
+        if outcome.error is not None and outcome.error is self.failure[0]:
+            self.stack = self.failure[1]
+        elif was_full or not self.stack:
+            self.stack = [self.root]
+        self.reel.keep(Told(words), self._last_picture(answer, was_full), self.line, self.stack)
+
+    def _last_picture(self, answer: Any, was_full: bool) -> Picture:
+        self.calls = {call.frame: call for call in self.stack}
+        for call in self.stack:
+            call.refresh()
+            call.results = []
+        last = self.stack[-1]
+        # A tuple is often a few numbers about the cards, such as two positions.
+        cards = {t for value in last.variables.values() for t in self.table.tokens_in(value)}
+        if isinstance(answer, tuple) and cards.isdisjoint(self.table.tokens_in(answer)):
+            answer = bool(answer)
+        if items_of(answer) is not None:
+            last.variables["answer"] = answer
+            if self.chosen is not None:
+                self.chosen = {**self.chosen, "answer": self.chosen.get("answer", "Answer")}
+        if not last.is_failing and (was_full or answer is None or items_of(answer) is not None):
+            last.indices, last.holds = [], {}  # the cards are the result, so let them stand alone
+        self._update(Reads(among=[t for row in self.table.rows.values() for t in row.tokens]))
+        self.table.show_whole(answer)
+        return self._picture()
+
+    def run(
+        self, function: Callable[..., Any], args: tuple[Any, ...], **limits: Any
+    ) -> tuple[Trace, guard.Outcome]:
+        if clear := getattr(function, "cache_clear", None):
+            clear()  # or a second replay would have nothing to show
+        outcome = guard.attempt(function, args, self.observe, **limits)
+        self._end(outcome)
+        if unseen := [n for n in self.chosen or () if n not in {*self.variables_seen, "answer"}]:
+            self.notes.append(f"piles= names {', '.join(unseen)}, but no such variable was seen.")
+        name = self.root.frame.f_code.co_name if self.root else "function"
+        name = getattr(function, "__name__", name) if name == "function" else name
+        title = f"{name}({', '.join(map(brief, args))})"
+        result = outcome.value
+        if self.reel.tally and isinstance(result, list):
+            result = list(map(unwrap, result))
+        return Trace(title, tuple(self.reel.steps), tuple(self.listing.lines), result), outcome
 
 
 def watch(
     function: Callable[..., Any], args: tuple[Any, ...], **limits: Any
 ) -> tuple[Trace, guard.Outcome]:
-    if not callable(function):
-        raise TypeError("Give the function's name, then its arguments: cv.watch(my_sort, [3, 1]).")
-    for arg in args:
-        if isinstance(arg, (*_SEQUENCES, range)):
-            check_drawable(len(arg), "a plain call")
-    watcher = _Watcher(function)
-    if code := getattr(inspect.unwrap(function), "__code__", None):
-        watcher.listing.add(code)
-    outcome = guard.attempt(function, args, watcher.observe, watcher.on_yield, **limits)
-    if watcher.root and not outcome.fault:
-        # The answer comes from the outermost call, whichever call ran last.
-        watcher.line = watcher.listing.number(watcher.root.f_code, watcher.root.f_lineno)
-        watcher.look([watcher.root])
-    elif outcome.fault:
-        frame, line = outcome.fault[-1]
-        watcher.listing.add(frame.f_code)
-        watcher.line = watcher.listing.number(frame.f_code, line)
-        watcher.look(frame for frame, _ in reversed(outcome.fault))
-    if outcome.stopped:
-        watcher.keep(
-            f"Stopped here, because {outcome.stopped}; it may never end, or need a smaller input."
-        )
-    elif outcome.error:
-        watcher.keep(f"{watcher.where()} raised {guard.describe(outcome.error)}")
-    else:
-        words = f"It ends, and its answer is {brief(outcome.value)}."
-        watcher.keep(words, extra=as_piles("answer", outcome.value))
-    name = getattr(function, "__name__", "function")
-    title = f"{name}({', '.join(map(brief, args))})"
-    return Trace(title, tuple(watcher.steps), tuple(watcher.listing.lines), outcome.value), outcome
+    return Watcher().run(function, args, **limits)

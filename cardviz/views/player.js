@@ -1,8 +1,8 @@
-// The player's controls, narration and questions. player.py wraps this file and table.js in a
-// function of TAG, STYLE and LOOK. Nothing in a film is ever treated as markup.
+// The player's controls and narration. player.py wraps this file, table.js and quiz.js
+// in a function of TAG, STYLE and LOOK. Nothing in a film is ever treated as markup.
 const SVG = "http://www.w3.org/2000/svg";
 const STEP_MS = 1100;
-const SMALLEST_SCALE = 0.65;
+const SYNTAX = /(#.*)|("[^"]*"|'[^']*')|\b(\d+|None|True|False)\b|\b(and|break|class|continue|def|del|elif|else|except|for|from|if|import|in|is|lambda|nonlocal|not|or|pass|raise|return|try|while|with|yield)\b/g;
 const ICONS = {
   back: "M4 3h2v12H4zM15 3v12L7 9z",
   play: "M5 2v14l11-7z",
@@ -56,10 +56,10 @@ class Player extends HTMLElement {
   build() {
     const film = (this.film = JSON.parse(this.dataset.film));
     let slots = {};
-    this.frames = film.frames.map(([changes, lit, marked, line, words, counters, question]) => {
+    this.frames = film.frames.map(([changes, lit, marked, hidden, arrows, line, words, counters, calls, question]) => {
       slots = { ...slots, ...changes };
       const piles = Object.entries(slots).filter(([, pile]) => pile);
-      return { piles, lit, marked, line, words, counters, question };
+      return { piles, lit, marked, hidden, arrows, line, words, counters, calls, question };
     });
     // The poster may still be on its way from the HTML parser, so CSS hides it.
     const root = add(this, "div", { class: "cv-root mathjax_ignore tex2jax_ignore", role: "group" });
@@ -67,6 +67,7 @@ class Player extends HTMLElement {
     add(root, "div", { class: "cv-title" }, film.title);
     this.felt = add(root, "div", { class: "cv-table" });
     this.table = new Table(add(this.felt, "canvas", { role: "img" }), film);
+    root.classList.toggle("cv-no-cards", !film.headings.length);
     this.buildSide(root);
     // The longest sentence lies unseen under the current one, so that the buttons never move.
     const words = add(root, "div", { class: "cv-words" });
@@ -74,12 +75,15 @@ class Player extends HTMLElement {
     add(words, "div", { class: "cv-spacer", "aria-hidden": true }).dataset.text = `${longest.words} mmm`;
     this.words = add(words, "div", { "aria-live": "polite", "aria-atomic": true });
     this.buildControls(add(root, "div", { class: "cv-controls" }));
-    this.quiz = add(root, "div", { class: "cv-quiz" });
-    this.prompt = add(this.quiz, "div", { role: "status" });
-    this.choices = add(this.quiz, "div", { class: "cv-choices" });
-    root.addEventListener("keydown", (event) => this.onKey(event));
+    this.quiz = new Quiz(this, add(root, "div", { class: "cv-quiz" }));
+    // A click anywhere on the player takes the keyboard, so that no key falls to the notebook.
+    this.tabIndex = -1;
+    this.addEventListener("keydown", (event) => this.onKey(event));
     this.felt.addEventListener("click", (event) => this.onTableClick(event));
-    this.addEventListener("fullscreenchange", () => this.fit());
+    this.addEventListener("fullscreenchange", () => {
+      this.fit();
+      if (!this.contains(document.activeElement)) this.range.focus({ preventScroll: true });
+    });
     this.index = film.opensAt;
     this.autoplay = film.mode === "autoplay";
     this.fit(lastSpace.get(this.parentNode));
@@ -90,6 +94,14 @@ class Player extends HTMLElement {
     const side = add(root, "div", { class: "cv-side" });
     side.style.setProperty("--cv-lines", Math.min(this.film.listing.length, 14));
     this.counters = add(side, "div", { class: "cv-counters" });
+    this.calls = add(side, "div", { class: "cv-calls", role: "group", "aria-label": "Calls" });
+    const depth = this.frames.reduce((most, frame) => Math.max(most, frame.calls.length), 0);
+    this.calls.hidden = !depth;
+    side.style.setProperty("--cv-calls", depth);
+    // In full screen the code is as large as its longest line and its length allow.
+    const widths = this.film.listing.map((text) => text.length - text.search(/\S|$/) / 2);
+    side.style.setProperty("--cv-across", Math.max(30, ...widths) + 6);
+    side.style.setProperty("--cv-down", this.film.listing.length + depth + 4);
     this.code = add(side, "div", { class: "cv-code", tabindex: 0, role: "group", "aria-label": "Code" });
     this.code.hidden = !this.film.listing.length;
     root.classList.toggle("cv-no-code", this.code.hidden);
@@ -97,7 +109,13 @@ class Player extends HTMLElement {
       // Indentation is drawn at half width, to leave room for the code.
       const [line, indent] = [add(this.code, "div"), text.search(/\S|$/)];
       add(line, "span", {}, text.slice(0, indent));
-      line.append(text.slice(indent));
+      let done = indent;
+      for (const found of text.matchAll(SYNTAX)) {
+        line.append(text.slice(done, found.index));
+        add(line, "b", { class: `cv-token-${found.findLastIndex(Boolean)}` }, found[0]);
+        done = found.index + found[0].length;
+      }
+      line.append(text.slice(done));
       line.style.setProperty("--cv-indent", `${indent / 2 + 3}ch`);
       return line;
     });
@@ -115,8 +133,8 @@ class Player extends HTMLElement {
     this.speed = add(bar, "select", { "aria-label": "Speed", title: "Speed" });
     for (const value of [0.5, 1, 2, 4, 10]) add(this.speed, "option", { value }, `${value}×`);
     this.speed.value = 1;
-    if (this.frames.some((frame) => frame.question)) {
-      this.predictButton = button(bar, "Predict", () => this.setPredicting(!this.predicting));
+    if (this.frames.slice(1).some((frame) => frame.question)) {
+      this.predictButton = button(bar, "Predict", () => this.setPredicting(!this.quiz.isOn));
     }
     const full = () => (document.fullscreenElement ? document.exitFullscreen() : this.requestFullscreen());
     if (document.fullscreenEnabled) button(bar, "Full screen", full, ICONS.full);
@@ -127,30 +145,34 @@ class Player extends HTMLElement {
     const full = document.fullscreenElement === this;
     const fixed = parseFloat(getComputedStyle(this).getPropertyValue("--cv-room"));
     const rest = full && this.felt.parentNode.offsetHeight - this.felt.offsetHeight;
+    // The buttons share one screen with the table, and with JupyterLab's bars. A phone scrolls.
+    const onScreen = Math.max(innerHeight - (this.quiz.isOn ? 370 : 290), 240);
     return {
       width: this.felt.clientWidth || 600,
-      height: full ? innerHeight - rest - 24 : fixed || Math.max(0.55 * innerHeight, 360),
-      least: full || fixed ? 0.3 : SMALLEST_SCALE,
+      height: full ? innerHeight - rest - 24 : fixed || Math.min(onScreen, 620),
+      least: full || fixed || innerWidth > 680 ? 0.3 : 0.65,
       most: full ? 3 : fixed ? 1.7 : 1.2,
     };
   }
 
-  // Take the widest layout, unless a narrower one shows the cards much larger.
+  // Take the widest layout, unless a narrower one shows the cards much larger. The last is for phones.
   fit(space = this.measure()) {
     lastSpace.set(this.parentNode, space);
     const { width, height, least, most } = space;
     const scale = (l) => Math.min(width / l.width, Math.max(height / l.height, least), most);
-    const best = this.film.layouts.reduce((a, b) => (scale(b) > scale(a) * 1.2 ? b : a));
+    const best = this.film.layouts.slice(0, width < 450 ? 4 : 3).reduce((a, b) => (scale(b) > scale(a) * 1.2 ? b : a));
     if (this.table.resize(best, scale(best))) this.draw(0);
     else this.revealLine();
   }
 
   draw(duration) {
     this.table.show(this.frames[this.index], duration);
-    const { line, words, counters } = this.frames[this.index];
+    const { line, words, counters, calls } = this.frames[this.index];
     this.words.textContent = words;
     this.counters.replaceChildren();
     for (const [name, value] of counters) add(add(this.counters, "span", {}, `${name}: `), "b", {}, value);
+    this.calls.replaceChildren();
+    for (const call of calls) add(this.calls, "div", { class: call.includes("→") ? "cv-returned" : "" }, call);
     this.range.value = this.index;
     this.range.setAttribute("aria-valuetext", `Step ${this.index + 1} of ${this.frames.length}`);
     this.position.textContent = `${this.index + 1} / ${this.frames.length}`;
@@ -172,7 +194,8 @@ class Player extends HTMLElement {
     const near = Math.abs(index - this.index) === 1;
     this.index = Math.max(0, Math.min(index, this.frames.length - 1));
     this.draw(near ? (0.55 * STEP_MS) / this.speed.value : 150);
-    if (this.predicting) this.invite();
+    if (this.quiz.isOn) this.quiz.invite();
+    this.dispatchEvent(new Event("cardviz-step", { bubbles: true }));
   }
 
   step(by) {
@@ -182,9 +205,8 @@ class Player extends HTMLElement {
   }
 
   advance() {
-    const next = this.frames[this.index + 1];
-    if (this.predicting && next?.question) this.ask(next.question);
-    else if (next) this.go(this.index + 1);
+    const asked = this.quiz.isOn && this.quiz.ask();
+    if (!asked && this.index < this.frames.length - 1) this.go(this.index + 1);
     if (this.index === this.frames.length - 1) this.pause();
   }
 
@@ -218,76 +240,48 @@ class Player extends HTMLElement {
 
   setPredicting(on) {
     this.pause();
-    this.predicting = on;
-    this.score = new Map();
-    this.question = null;
-    this.quiz.hidden = !on;
+    this.quiz.turn(on);
     this.predictButton?.setAttribute("aria-pressed", on);
-    if (on) this.go(this.frames.slice(this.index + 1).some((frame) => frame.question) ? this.index : 0);
-    if (document.fullscreenElement === this) this.fit();
-  }
-
-  // Show words and buttons in the quiz, keeping the keyboard's focus in this player.
-  offer(words, labels, action, takeFocus) {
-    const focused = this.choices.contains(document.activeElement);
-    this.prompt.textContent = words;
-    this.choices.replaceChildren();
-    for (const label of labels) button(this.choices, label, () => action(label));
-    if (focused || takeFocus) (this.choices.firstChild ?? this.range).focus({ preventScroll: true });
-  }
-
-  invite(feedback = "") {
-    this.question = null;
-    const right = [...this.score.values()].filter(Boolean).length;
-    const score = this.score.size ? ` Score: ${right} of ${this.score.size}.` : "";
-    const more = this.frames.slice(this.index + 1).some((frame) => frame.question);
-    const words = feedback || (more ? "Play on: it stops to ask you what comes next." : "No more questions.");
-    const labels = this.index < this.frames.length - 1 ? ["Continue"] : [];
-    this.offer(words + score, labels, () => this.play());
-  }
-
-  ask(question) {
-    this.pause();
-    this.range.value = this.index;
-    this.question = question;
-    const here = this.contains(document.activeElement);
-    this.offer(question[0], question[1], (choice) => this.answer(choice), here);
-  }
-
-  answer(choice) {
-    const [, , answer, why] = this.question;
-    // Only the first try at each question counts.
-    if (!this.score.has(this.index)) this.score.set(this.index, choice === answer);
-    this.go(this.index + 1);
-    this.invite(`${choice === answer ? "✓ Right." : `✗ Not quite. The answer: ${answer}.`} ${why}`);
+    if (on) this.go(this.quiz.hasMore() ? this.index : 0);
+    if (on || document.fullscreenElement === this) this.fit();
   }
 
   onTableClick(event) {
-    const card = event.target === this.table.canvas && this.table.cardAt(event);
-    const choice = [card?.name, card?.label].find((text) => this.question?.[1].includes(text));
-    if (choice) this.answer(choice);
-    else this.range.focus({ preventScroll: true });
+    const names = event.target === this.table.canvas ? this.table.namesAt(event) : [];
+    this.range.focus({ preventScroll: true });
+    if (event.detail < 2) this.quiz.touch(names);
   }
 
   onKey(event) {
     const { key, target } = event;
-    const arrow = { ArrowLeft: -1, ArrowRight: 1, ArrowUp: 0, ArrowDown: 0 }[key];
-    const ours = arrow !== undefined || ["Home", "End", " ", "Enter", "PageUp", "PageDown"].includes(key);
-    if (!ours || event.shiftKey || event.ctrlKey || event.metaKey || event.altKey) return;
-    // JupyterLab and the slides listen for these keys too.
-    event.stopPropagation();
+    if (keepFromNotebook(event) || event.shiftKey || event.ctrlKey || event.metaKey || event.altKey) return;
     if (target === this.speed || target === this.code) return;
-    if (this.question && target.parentNode === this.choices) {
-      if (!arrow) return;
+    const arrow = { ArrowLeft: -1, ArrowRight: 1 }[key];
+    const by = arrow ?? { PageUp: -1, PageDown: 1, Home: -this.index, End: this.frames.length }[key];
+    if (target.parentNode === this.quiz.choices && event.repeat && !arrow) event.preventDefault();
+    if (arrow && this.quiz.asking && target.parentNode === this.quiz.choices) {
       (arrow > 0 ? target.nextSibling : target.previousSibling)?.focus();
-    } else if (target === this.range) {
-      if (key !== " ") return;
-      this.toggle();
-    } else if (arrow) this.step(arrow);
-    else if (key === "Home" || key === "End") this.step((key === "End" ? this.frames.length : -this.index));
+    } else if (by !== undefined) this.step(by);
+    else if (key === " " && target.tagName !== "BUTTON") this.toggle();
     else return;
     event.preventDefault();
   }
 }
+
+// JupyterLab takes any key as a command, and many edit the notebook. Only saving and running pass.
+function keepFromNotebook(event) {
+  const saves = (event.ctrlKey || event.metaKey) && !event.altKey && !event.shiftKey && event.key.toLowerCase() === "s";
+  const runs = event.shiftKey && !event.ctrlKey && !event.metaKey && !event.altKey && event.key === "Enter";
+  if (!saves && !runs) event.stopPropagation();
+  return saves || runs;
+}
+
+// In full screen every key is aimed at the player, wherever the focus has strayed.
+addEventListener("keydown", (event) => {
+  const full = document.fullscreenElement;
+  if (!(full instanceof Player) || full.contains(event.target) || keepFromNotebook(event)) return;
+  event.preventDefault();
+  full.range.focus();
+}, true);
 
 customElements.define(TAG, Player);

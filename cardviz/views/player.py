@@ -3,18 +3,20 @@
 import hashlib
 import json
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass, replace
+from copy import copy
 from functools import cache, cached_property
 from html import escape
+from itertools import islice
 from os import PathLike
 from pathlib import Path
 from typing import Any
 
-from cardviz.cards.words import plural, say
-from cardviz.tracing.step import Step, Trace
-from cardviz.views import shapes, stills
+from cardviz.cards.words import label, plural
+from cardviz.tracing.step import MAX_STEPS, Step, Trace, check_drawable
+from cardviz.views import gif, shapes, stills
+from cardviz.views.files import is_unedited, sealed, write_whole
 from cardviz.views.film import Film
-from cardviz.views.layout import TABLE_WIDTHS, lay_out, sprite_shapes
+from cardviz.views.layout import TABLE_WIDTHS, lay_out
 
 
 @cache
@@ -24,11 +26,16 @@ def _element() -> tuple[str, str]:
     The name holds a hash of the code, so outputs saved by different releases can share a page.
     """
     here = Path(__file__)
-    files = (here.with_name(name) for name in ("table.js", "player.js", "player.css"))
-    table, controls, style = (file.read_text(encoding="utf-8") for file in files)
-    lines = (line.strip() for line in (table + controls).splitlines())
+    files = (here.with_name(name) for name in ("table.js", "quiz.js", "player.js", "player.css"))
+    *scripts, style = (file.read_text(encoding="utf-8") for file in files)
+    lines = (line.strip() for line in "".join(scripts).splitlines())
     code = "\n".join(line for line in lines if line and not line.startswith("//"))
-    look = {"palette": shapes.FELT, "suits": shapes.SUIT_PATHS, "font": shapes.FONT}
+    look = {
+        "palette": shapes.FELT,
+        "suits": shapes.SUIT_PATHS,
+        "font": shapes.FONT,
+        "lane": shapes.LANE,
+    }
     values = [" ".join(style.split()), {**look, "card": (shapes.WIDTH, shapes.HEIGHT)}]
     tag = "cardviz-player-" + hashlib.sha256(f"{code}{values}".encode()).hexdigest()[:6]
     arguments = json.dumps([tag, *values]).replace(":host", tag)
@@ -45,7 +52,7 @@ def page(title: str, body: str, head: str = "") -> str:
     policy = "default-src 'none'; img-src data:; style-src 'unsafe-inline'; "
     policy += "script-src 'unsafe-inline' 'unsafe-eval'"
     return (
-        f"<!doctype html>\n<!-- {stills.SIGNATURE} -->\n"
+        "<!doctype html>\n"
         '<html lang="en"><head><meta charset="utf-8">'
         '<meta name="viewport" content="width=device-width, initial-scale=1">'
         f'<meta http-equiv="Content-Security-Policy" content="{policy}">'
@@ -54,19 +61,27 @@ def page(title: str, body: str, head: str = "") -> str:
     )
 
 
-@dataclass(frozen=True, repr=False)
 class Player:
     """An algorithm's run, step by step. It displays itself in a notebook.
 
-    >>> import cardviz as cv
-    >>> player = cv.show_trick(2)
-    >>> player.result, player.steps[1].narration
-    ([2, 1], 'Undo the reveal of 2: put it back on top.')
+    Make your own from a list of `Step`s. A step's `line` counts from 1 in `listing`.
+
+    >>> steps = [Step("Two cards.", {"Deck": [1, 2]}), Step("Swapped.", {"Deck": [2, 1]})]
+    >>> Player(steps, title="A swap")
+    <Player: A swap, 2 steps>
     """
 
-    _trace: Trace
-    _mode: str = ""
-    _opens_at: int = 0
+    def __init__(
+        self, steps: Iterable[Step] | Trace, *, title: str = "Cards", listing: str = ""
+    ) -> None:
+        if not isinstance(steps, Trace):
+            steps = Trace(str(title), _checked(steps), tuple(listing.splitlines()))
+        self._trace, self._mode, self._opens_at = steps, "", 0
+
+    def _opening(self, mode: str, step: int) -> "Player":
+        twin = copy(self)
+        twin._mode, twin._opens_at = mode, step
+        return twin
 
     @property
     def steps(self) -> tuple[Step, ...]:
@@ -85,44 +100,42 @@ class Player:
 
     def autoplay(self) -> "Player":
         """The same player, starting by itself when it comes into view."""
-        return replace(self, _mode="autoplay")
+        return self._opening("autoplay", self._opens_at)
 
     def predict(self) -> "Player":
         """The same player, stopping before each telling move to ask what will happen."""
-        if not any(step.question for step in self.steps):
+        if not any(step.question for step in self.steps[1:]):
             raise ValueError(
-                "This run has no move to predict. Try a few more cards, in show_riffle, "
-                "show_recursion, show_trick, show_piles or show_patience."
+                "This run has nothing to predict: at no step is there a choice of card or place "
+                "to ask about."
             )
-        return replace(self, _mode="predict", _opens_at=0)
+        return self._opening("predict", self._opens_at)
 
     def at(self, step: int) -> "Player":
         """The same player, opening at an index into `steps`; -1 is the end."""
         if step not in range(-len(self.steps), len(self.steps)):
             raise ValueError(f"The steps go from 0 to {len(self.steps) - 1}; {step!r} isn't one.")
-        return replace(self, _opens_at=int(step) % len(self.steps))
+        return self._opening(self._mode, int(step) % len(self.steps))
 
     def save(self, path: str | PathLike[str], *, overwrite: bool = False) -> None:
         """Write a page (.html), a filmstrip (.svg) or an animation (.gif).
 
-        A file that cardviz didn't write is replaced only with `overwrite=True`.
+        A file that isn't just as cardviz wrote it is replaced only with `overwrite=True`.
         """
         file = Path(path)
         makers: dict[str, Callable[[], bytes]] = {
             ".html": self._page,
             ".svg": lambda: stills.filmstrip(self._trace, self._film),
-            ".gif": lambda: stills.gif(self._trace, self._film),
+            ".gif": lambda: gif.animation(self._trace, self._film),
         }
         if file.suffix.lower() not in makers:
             raise ValueError(f"{file.name!r} must end in .html, .svg or .gif.")
-        if not overwrite and file.is_file():
-            with file.open("rb") as existing:
-                start = existing.read(2000)
-            if start and stills.SIGNATURE.encode() not in start:
-                raise FileExistsError(
-                    f"{file} exists, and cardviz didn't write it. Pick another name."
-                )
-        file.write_bytes(makers[file.suffix.lower()]())
+        file = file.resolve() if file.is_symlink() else file
+        if not overwrite and file.is_file() and file.stat().st_size and not is_unedited(file):
+            raise FileExistsError(
+                f"{file} exists, and may hold someone's work. Pick another name, or move it away."
+            )
+        write_whole(file, sealed(makers[file.suffix.lower()]()))
 
     def __repr__(self) -> str:
         return f"<Player: {self._trace.title}, {plural(len(self.steps), 'step')}>"
@@ -150,7 +163,7 @@ class Player:
             inside = stills.still(self._film, index, step)
             inside += (
                 f"<p>{escape(step.narration)} <em>(Step {index + 1} of {len(self.steps)}. "
-                "Run this cell to play them all.)</em></p>"
+                "To play them, choose Run ▸ Run All Cells.)</em></p>"
             )
         data = json.dumps(self._data(), ensure_ascii=False, separators=(",", ":"), default=str)
         data = escape(data, quote=False).replace("'", "&#39;")
@@ -164,35 +177,46 @@ class Player:
         for step, frame in zip(self.steps, film.frames):
             changes: dict[int, Any] = dict.fromkeys(sorted(last_slots.keys() - frame.slots.keys()))
             changes |= {k: v for k, v in frame.slots.items() if last_slots.get(k) != v}
-            counters = [[name, str(value)] for name, value in step.counters.items()]
-            frames.append(
-                [
-                    changes,
-                    frame.lit,
-                    frame.marked,
-                    step.line,
-                    step.narration,
-                    counters,
-                    step.question,
-                ]
-            )
+            counters = [[name, label(value)] for name, value in step.counters.items()]
+            told = [step.line, step.narration, counters, step.calls, _question(step)]
+            frames.append([changes, *frame[1:], *told])
             last_slots = frame.slots
         table: dict[shapes.Shape, int] = {}  # cards share most of their shapes
 
         def indices(drawn: Iterable[shapes.Shape]) -> list[int]:
             return [table.setdefault(shape, len(table)) for shape in drawn]
 
+        numbers = range(max((slot.size for slot in film.slots if slot.lanes), default=0))
         return {
             "title": self._trace.title,
             "listing": self.listing,
             "mode": self._mode,
             "opensAt": self._opens_at,
-            "headings": [[key[0], indices(shapes.heading(*key))] for key in film.headings],
-            "sprites": [
-                [say(label), is_node, indices(sprite_shapes(film, sprite))]
-                for sprite, (label, is_node) in enumerate(film.sprites)
+            "headings": [
+                [name, kind, name in film.numbered, indices(shapes.heading(name, kind))]
+                for name, kind in film.headings
             ],
+            "sprites": [[*face, indices(film.shapes_of(i))] for i, face in enumerate(film.sprites)],
+            "numbers": [indices(shapes.number(position)) for position in numbers],
+            "outline": indices(shapes.OUTLINE),
             "shapes": list(table),
             "layouts": [lay_out(film, width)._asdict() for width in TABLE_WIDTHS],
             "frames": frames,
         }
+
+
+def _question(step: Step) -> list[Any] | None:
+    if not step.question:
+        return None
+    prompt, choices, answer, why = step.question
+    return [prompt, list(map(label, choices)), label(answer), why, step.asked_early]
+
+
+def _checked(steps: Iterable[Step]) -> tuple[Step, ...]:
+    found = tuple(islice(steps, MAX_STEPS + 1)) if isinstance(steps, Iterable) else ()
+    if not found or not all(isinstance(step, Step) for step in found):
+        raise TypeError('Give a list of steps, such as [cv.Step("The deck.", {"Deck": [2, 1]})].')
+    if len(found) > MAX_STEPS:
+        raise ValueError(f"A player holds at most {MAX_STEPS:,} steps.")
+    check_drawable(max((len(pile) for s in found for pile in s.piles.values()), default=0), "print")
+    return found

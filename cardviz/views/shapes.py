@@ -6,10 +6,11 @@ from functools import lru_cache
 from html import escape
 from typing import NamedTuple
 
-from cardviz.tracing.step import SUITED
+from cardviz.cards.deck import SUIT_SYMBOLS
 
 WIDTH, HEIGHT = 56, 78
-CHIP_HEIGHT = 26
+SPREAD, FAN = WIDTH + 6, 27  # from one card of a row to the next
+CHIP_HEIGHT, LANE = 26, 27
 FONT = "'DejaVu Sans',Verdana,sans-serif"
 
 Palette = Mapping[str, str]
@@ -21,15 +22,17 @@ FELT: Palette = {
 PAPER: Palette = dict.fromkeys(FELT, "#000") | {"faint": "#555", "trim": "#bbb"}
 PAPER = {**PAPER, "table": "#fff", "card": "#fff", "tint": "#fff"}
 
-# Each is 20 units across, centred on the origin.
+# Each is 20 units across, centred on the origin. A is an arrow's head.
 SUIT_PATHS = {
     "S": "M0-10C3-6 9-2 9 2.5C9 7 3.5 8 1 4.5Q1.5 8 4 10H-4Q-1.5 8-1 4.5"
     "C-3.5 8-9 7-9 2.5C-9-2-3-6 0-10Z",
     "H": "M0 10C-3 5-9.5 1-9.5-4C-9.5-10-2-11.5 0-5.5C2-11.5 9.5-10 9.5-4C9.5 1 3 5 0 10Z",
     "D": "M0-10.5Q3.5-4.5 8 0Q3.5 4.5 0 10.5Q-3.5 4.5-8 0Q-3.5-4.5 0-10.5Z",
+    "A": "M0-10L12 10H-12Z",
     "C": "M-2.6-1.6A4.6 4.6 0 1 1 2.6-1.6A4.6 4.6 0 1 1 .9 4Q1.3 8 4 10H-4"
     "Q-1.3 8-.9 4A4.6 4.6 0 1 1-2.6-1.6Z",
 }
+SYMBOLS = SUIT_SYMBOLS | {"A": "▲"}
 SUIT_DEFS = "<defs>{}</defs>".format(
     "".join(f'<path id="cv-suit-{suit}" d="{path}"/>' for suit, path in SUIT_PATHS.items())
 )
@@ -46,7 +49,7 @@ class Shape(NamedTuple):
     fill: str = ""
     stroke: str = ""
     text: str = ""
-    when: str = ""  # shown only while the card is lit, marked, or open (not overlapped)
+    when: str = ""  # shown only while the card is lit, marked, hidden or open (not overlapped)
 
 
 def text_width(text: str, size: float) -> float:
@@ -56,37 +59,42 @@ def text_width(text: str, size: float) -> float:
 
 @lru_cache(maxsize=1024)
 def _face(label: str) -> tuple[str, str, str]:
-    if suited := SUITED.fullmatch(label):
-        return suited[1].replace("T", "10"), suited[2], "red" if suited[2] in "HD" else "black"
+    for suit, symbol in SUIT_SYMBOLS.items():
+        if label.endswith(symbol) and 1 < len(label) < 4:
+            return label[:-1], suit, "red" if suit in "HD" else "black"
     return label if len(label) <= 7 else f"{label[:6]}…", "", "black"
 
 
 def fan_pitch(labels: Iterable[str]) -> int:
     """How much of each overlapped card must show for its index to be read."""
     longest = max((len(_face(label)[0]) for label in labels), default=1)
-    return 27 if longest <= 2 else 36 if longest == 3 else WIDTH + 2
+    return FAN if longest <= 2 else 36 if longest == 3 else WIDTH + 2
 
 
 @lru_cache(maxsize=1024)
-def card(label: str) -> list[Shape]:
+def card(label: str) -> tuple[Shape, ...]:
     rank, suit, ink = _face(label)
     room = fan_pitch([label]) - 6 if len(rank) <= 3 else WIDTH - 8
     size = 22 if len(rank) == 1 else 19 if len(rank) <= 3 else 15
-    shapes = [
+    if suit:
+        pips = [Shape("suit", x, y, 0, 14, ink, text=suit) for x, y in ((13.5, 35), (44, 16))]
+        pips.append(Shape("suit", 34, 56, 0, 31, ink, text=suit, when="open"))
+    else:
+        large = 30 if len(rank) <= 2 else 17
+        pips = [
+            Shape("box", 6, 30, WIDTH - 12, 42, "", "trim", when="open"),
+            Shape("text", WIDTH / 2, 62, 38, large, ink, text=rank, when="open"),
+        ]
+    return (
         Shape("box", -3, -3, WIDTH + 6, HEIGHT + 6, "lit", when="lit"),
         Shape("box", 0, 0, WIDTH, HEIGHT, "card", "edge"),
         Shape("box", 0, 0, WIDTH, HEIGHT, "tint", "edge", when="marked"),
         Shape("box", 1, 0, WIDTH - 2, 6, "stripe", when="marked"),
         Shape("text", 3 + room / 2, 24, room, size, ink, text=rank),
-    ]
-    if suit:
-        corners = [Shape("suit", x, y, 0, 14, ink, text=suit) for x, y in ((13.5, 35), (44, 16))]
-        return [*shapes, *corners, Shape("suit", 34, 56, 0, 31, ink, text=suit, when="open")]
-    return [
-        *shapes,
-        Shape("box", 6, 30, WIDTH - 12, 42, "", "trim", when="open"),
-        Shape("text", WIDTH / 2, 62, 38, 30 if len(rank) <= 2 else 17, ink, text=rank, when="open"),
-    ]
+        *pips,
+        Shape("box", 3, 3, WIDTH - 6, HEIGHT - 6, "red", when="hidden"),
+        Shape("box", 9, 9, WIDTH - 18, HEIGHT - 18, "", "card", when="hidden"),
+    )
 
 
 def chip_width(labels: Iterable[str]) -> int:
@@ -94,29 +102,51 @@ def chip_width(labels: Iterable[str]) -> int:
 
 
 @lru_cache(maxsize=1024)
-def chip(label: str, width: int) -> list[Shape]:
+def chip(label: str, width: int) -> tuple[Shape, ...]:
     """A card as a node of a tree."""
     rank, suit, ink = _face(label)
-    shapes = [
+    shapes = (
         Shape("box", -3, -3, width + 6, CHIP_HEIGHT + 6, "lit", when="lit"),
         Shape("box", 0, 0, width, CHIP_HEIGHT, "card" if label else "table", "faint"),
         Shape("text", 14 if suit else width / 2, 19, 22 if suit else width - 6, 18, ink, text=rank),
-    ]
-    return shapes + [Shape("suit", 34, 13, 0, 14, ink, text=suit)] * bool(suit)
+    )
+    return (*shapes, Shape("suit", 34, 13, 0, 14, ink, text=suit)) if suit else shapes
+
+
+def arrow_width(name: str) -> float:
+    return min(max(text_width(name, 15) + 8, 24), 84)
 
 
 @lru_cache(maxsize=1024)
-def heading(name: str, kind: str) -> list[Shape]:
+def arrow(name: str, kind: str) -> tuple[Shape, ...]:
+    """A variable's name under a card: an arrow for an index, an outline for the card itself."""
+    width = arrow_width(name)
+    if kind == "tag":
+        ink, ground = "chalk", [Shape("box", -width / 2, 3, width, 20, "table", "chalk")]
+    else:
+        head = Shape("suit", 0, 3, 0, 9, "lit", text="A")
+        ink, ground = "black", [head, Shape("box", -width / 2, 6, width, 19, "lit")]
+    return (*ground, Shape("text", 0, ground[-1].y + 15, width - 6, 15, ink, text=name))
+
+
+def number(position: int) -> tuple[Shape, ...]:
+    """Just above the first lane of arrows."""
+    return (Shape("text", 0, -4, FAN - 3, 14, "chalk", text=str(position)),)
+
+
+OUTLINE = (Shape("box", 1, 1, WIDTH - 2, HEIGHT - 2, "", "faint"),)
+
+
+@lru_cache(maxsize=1024)
+def heading(name: str, kind: str) -> tuple[Shape, ...]:
     """A pile's name, above the outline of its first card."""
     size = 14 if kind == "column" else 17
-    x = 40 if kind == "deck" else 0
-    shapes = [Shape("label", x, -9, text_width(name, size), size, "chalk", text=name)]
+    width = text_width(name, size) * 0.92
+    shapes = [Shape("label", 40 if kind == "deck" else 0, -9, width, size, "chalk", text=name)]
     if kind == "deck":
-        shapes += [
-            Shape("box", 0, -24, 34, 19, "", "faint"),
-            Shape("text", 17, -10, 30, 13, "chalk", text="top"),
-        ]
-    return shapes + [Shape("box", 1, 1, WIDTH - 2, HEIGHT - 2, "", "faint")] * (kind != "tree")
+        shapes.append(Shape("box", 0, -24, 34, 19, "", "faint"))
+        shapes.append(Shape("text", 17, -10, 30, 13, "chalk", text="top"))
+    return tuple(shapes) if kind == "tree" else (*shapes, *OUTLINE)
 
 
 def xml_text(text: str) -> str:
@@ -138,7 +168,8 @@ def svg(shapes: Iterable[Shape], palette: Palette = FELT) -> str:
             move = f"translate({x:g} {y:g})scale({h / 20:g})"
             parts.append(f'<use href="#cv-suit-{text}" transform="{move}" {paint}/>')
         else:
-            paint += ' text-anchor="middle"' * (kind == "text")
+            if kind == "text":
+                paint += ' text-anchor="middle"'
             if text_width(text, h) > w:
                 paint += f' textLength="{w:g}" lengthAdjust="spacingAndGlyphs"'
             parts.append(

@@ -21,31 +21,42 @@ class Table {
     return true;
   }
 
-  show({ piles, lit, marked }, duration) {
-    const { origins, spots, edges } = this.layout;
-    const { sprites, headings } = this.film;
+  // The twin of layout.pieces in Python.
+  show({ piles, lit, marked, hidden, arrows }, duration) {
+    const { origins, spots, feet, edges } = this.layout;
+    const { sprites, headings, numbers, outline } = this.film;
+    const look = (indices) => indices.map((index) => this.film.shapes[index]);
     const before = this.cards;
-    const twins = new Map([...before.values()].filter((c) => !c.isNode).map((c) => [c.label, c]));
+    const twins = new Map([...before.values()].filter((c) => c.kind === "card").map((c) => [c.label, c]));
     const moving = ([, [, ids]]) => ids.some((id) => lit.includes(id));
     const spoken = [];
-    this.cards = new Map();
-    this.backdrop = [];
+    Object.assign(this, { cards: new Map(), backdrop: [], places: [] });
+    const put = (id, to, open) => {
+      const [label, kind, face] = sprites[id];
+      const is = { "": true, open, lit: lit.includes(id), marked: marked.includes(id), hidden: hidden.includes(id) };
+      // A copy of a card sets out from the card that it was copied from.
+      const from = (before.get(id) ?? (kind === "card" ? twins.get(label) : null))?.at;
+      this.cards.set(id, { label, kind, shapes: look(face).filter((shape) => is[shape[8]]), from, to, at: from });
+    };
     for (const [slot, [heading, ids]] of [...piles].sort((a, b) => moving(a) - moving(b))) {
-      const [name, shapes] = headings[heading];
-      this.backdrop.push([shapes.map((i) => this.film.shapes[i]), origins[slot]]);
-      spoken[slot] = `${name}: ${ids.map((id) => sprites[id]?.[0] ?? "").join(" ") || "empty"}`;
+      const [name, kind, numbered, shapes] = headings[heading];
+      const labels = ids.map((id) => (id === null ? "" : hidden.includes(id) ? "face-down" : sprites[id][0]));
+      spoken[slot] = `${name}: ${labels.filter(Boolean).join(" ") || "empty"}`;
+      this.backdrop.push([look(shapes), origins[slot]]);
+      if (kind !== "tree") this.places.push({ at: origins[slot], names: [name] });
       ids.forEach((id, i) => {
-        if (id === null) return;
-        const [label, isNode, face] = sprites[id];
-        const [to, next] = [spots[slot][i], i + 1 < ids.length && spots[slot][i + 1]];
-        const open = !(next && next[1] === to[1] && next[0] - to[0] < LOOK.card[0]);
-        const is = { "": true, open, lit: lit.includes(id), marked: marked.includes(id) };
-        const shapes = face.map((index) => this.film.shapes[index]).filter((shape) => is[shape[8]]);
-        // A copy of a card sets out from the card that it was copied from.
-        const from = (before.get(id) ?? (isNode ? null : twins.get(label)))?.at;
-        this.cards.set(id, { name, label, isNode, shapes, from, to, at: from });
-        if (isNode && edges[i]) this.backdrop.push([[edges[i]], [0, 0]]);
+        const [to, next] = [spots[slot][i], (ids[i + 1] ?? null) !== null && spots[slot][i + 1]];
+        this.places.push({ at: to, names: [labels[i], name, `Position ${i}`], small: kind === "tree" });
+        if (numbered && feet[slot].length) this.backdrop.push([look(numbers[i]), feet[slot][i + 1]]);
+        if (id !== null) put(id, to, !(next && next[1] === to[1] && next[0] - to[0] < LOOK.card[0]));
+        if (kind !== "tree" && id === null) this.backdrop.push([look(outline), to]);
+        if (kind === "tree" && id !== null && edges[i]) this.backdrop.push([[edges[i]], [0, 0]]);
       });
+    }
+    for (const [id, slot, position, lane] of arrows) {
+      const [x, y] = feet[slot][position + 1];
+      put(id, [x, y + lane * LOOK.lane]);
+      spoken.push(`${sprites[id][0]} at position ${position}`);
     }
     this.canvas.setAttribute("aria-label", spoken.filter(Boolean).join("; ") || "An empty table");
     this.travel(calm.matches ? 0 : duration);
@@ -102,9 +113,10 @@ class Table {
     }
   }
 
-  cardAt({ offsetX, offsetY }) {
+  // Every name for what was touched: the card, its pile and its position.
+  namesAt({ offsetX, offsetY }) {
     const point = [offsetX, offsetY].map((n) => (n * this.layout.width) / this.canvas.clientWidth);
-    const holds = ({ to }) => point.every((n, axis) => n >= to[axis] && n <= to[axis] + LOOK.card[axis]);
-    return [...this.cards.values()].findLast(holds);
+    const holds = ({ at, small }) => point.every((n, axis) => n >= at[axis] && n <= at[axis] + (small ? [44, 26] : LOOK.card)[axis]);
+    return this.places.findLast(holds)?.names ?? ["A new pile"];
   }
 }

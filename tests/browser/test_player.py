@@ -3,6 +3,7 @@ from playwright.sync_api import expect
 
 import cardviz as cv
 from cardviz.views.player import page as html_page
+from tests.tracing.textbook import RUNS
 from tests.views.test_player import PLAYERS
 
 
@@ -97,12 +98,7 @@ def test_predicting_by_keyboard_and_by_pointer(show, serious_faults):
         "The answer: A new pile. No top card is larger than 9. Score: 1 of 2."
     )
     page.get_by_role("button", name="Continue").click()
-    spot = page.locator(".cardviz-player").evaluate("""({ table }) => {
-      const scale = table.canvas.clientWidth / table.layout.width;
-      const [x, y] = [...table.cards.values()].find((card) => card.label === "3").to;
-      return { x: (x + 20) * scale, y: (y + 40) * scale };
-    }""")
-    page.locator("canvas").click(position=spot)
+    touch(page, "3")
     expect(status).to_contain_text("Score: 2 of 3.")
 
 
@@ -119,3 +115,60 @@ def test_labels_are_text(show):
     page = show(cv.show_piles([label]).at(-1))
     expect(page.locator("[aria-live]")).to_contain_text(label)
     assert page.title() == "Test" and page.locator("img[src=x]").count() == 0
+
+
+def touch(page, label):
+    spot = page.locator(".cardviz-player").evaluate(
+        """({ table }, label) => {
+          const scale = table.canvas.clientWidth / table.layout.width;
+          const [x, y] = [...table.cards.values()].find((card) => card.label === label).to;
+          return { x: (x + 12) * scale, y: (y + 15) * scale };
+        }""",
+        label,
+    )
+    page.locator("canvas").click(position=spot)
+
+
+def test_a_place_is_answered_by_touching_it(show):
+    page = show(cv.watch(*RUNS["binary_search"]).at(1).predict())
+    page.get_by_role("button", name="Continue").click()
+    expect(page.get_by_role("status")).to_have_text("Where does mid land?")
+    touch(page, "11")
+    expect(page.get_by_role("status")).to_contain_text("✓ Right.")
+    assert "mid at position 5" in page.locator("canvas").get_attribute("aria-label")
+
+
+def test_the_tricks_answer_is_the_card_that_is_then_on_top(show):
+    page = show(cv.show_trick(5).at(7).predict())
+    page.get_by_role("button", name="Continue").click()
+    expect(page.get_by_role("status")).to_contain_text("After 4 moves")
+    page.get_by_role("button", name="5", exact=True).click()
+    expect(page.get_by_role("status")).to_contain_text("The answer: 4.")
+    assert "Deck: 4 5" in page.locator("canvas").get_attribute("aria-label")
+
+
+def test_a_double_click_answers_nothing_and_a_second_go_starts_afresh(show):
+    page = show(cv.show_piles("4 3").at(1).predict())
+    status = page.get_by_role("status")
+    page.get_by_role("button", name="Continue").dblclick()
+    expect(status).to_have_text("Where does 3 go?")
+    page.get_by_role("button", name="A new pile").click()
+    expect(status).to_contain_text("Score: 0 of 1.")
+    page.get_by_role("button", name="Start again").click()
+    page.get_by_role("button", name="Pile 1").click()
+    expect(status).to_contain_text("Score: 1 of 1.")
+
+
+def test_many_piles_and_their_buttons_fit_one_screen(show):
+    page = show(cv.show_patience([card for i in range(26) for card in (2 * i + 1, 2 * i)]))
+    page.wait_for_timeout(200)
+    assert page.locator(".cardviz-player").bounding_box()["height"] < 720 - 120
+
+
+def test_the_code_is_coloured_and_grows_in_full_screen(show):
+    page = show(cv.watch(*RUNS["binary_search"]))
+    style = "(node, name) => getComputedStyle(node)[name]"
+    code = page.locator(".cv-code")
+    assert code.get_by_text("while").evaluate(style, "color") != code.evaluate(style, "color")
+    page.get_by_label("Full screen").click()
+    page.wait_for_function("parseFloat(getComputedStyle(document.querySelector('.cv-code')).fontSize) > 18")

@@ -1,6 +1,8 @@
 import dataclasses
 from collections import Counter
 
+from itertools import pairwise
+from tests.tracing.textbook import bubble, mergesort_in_place, radix
 import pytest
 
 import cardviz as cv
@@ -52,7 +54,10 @@ def test_the_trick_questions_are_answered_by_the_end_of_the_turn(n):
     top_after = {step.counters["card"]: step.piles["Deck"][0] for step in steps}
     asked = [step for step in steps if step.question]
     assert len(asked) == min(n, 13) - 1
-    assert all(step.question.answer == str(top_after[step.counters["card"]]) for step in asked)
+    for step in asked:  # the step that gives the answer shows it, lit on top
+        top = top_after[step.counters["card"]]
+        assert (step.question.answer, step.piles["Deck"][0], step.moved) == (str(top), top, (top,))
+        assert "put it back" in steps[steps.index(step) - step.asked_early - 1].narration
 
 
 def test_other_questions_are_answered_by_their_own_step():
@@ -65,6 +70,9 @@ def test_other_questions_are_answered_by_their_own_step():
         if prompt.startswith("Where"):
             name = next(name for name, pile in step.piles.items() if step.moved[0] in pile)
             assert answer == (name if len(step.piles[name]) > 1 else "A new pile")
+        elif "collected" in prompt:
+            tops = [pile[-1] for name, pile in step.piles.items() if pile and name != "Sorted"]
+            assert answer == str(min(tops))
         else:
             assert answer == str(step.moved[0])
 
@@ -88,7 +96,7 @@ def test_steps_are_frozen():
 
 
 def test_a_narrator_for_a_line_that_has_gone_is_an_error():
-    with pytest.raises(LookupError, match="0 lines"):
+    with pytest.raises(LookupError, match="No line is marked"):
         Story("", SORTS["insertion"]).after("no such line")(print)
 
 
@@ -105,3 +113,82 @@ def test_a_narrator_for_a_line_that_has_gone_is_an_error():
 def test_too_big_to_draw(draw, says):
     with pytest.raises(ValueError, match=says):
         draw()
+
+
+def test_the_heap_does_not_show_the_answer_while_it_is_asked():
+    steps = cv.show_patience(cv.make_deck("random", 15)).steps
+    asked = [(old, new) for old, new in pairwise(steps) if new.question and new.tree]
+    assert len(asked) > 10
+    assert all([node.card for node in old.tree[:1]] in ([], [""]) for old, _ in asked)
+
+
+def test_a_mark_is_on_a_card_and_not_on_its_value():
+    player = cv.show_longest([0, 1, 0, 3, 2, 3])
+    in_piles = [place for place in player.steps[-1].marked_at if place[0] != "Subsequence"]
+    assert in_piles == [("Pile 1", 0), ("Pile 2", 0), ("Pile 3", 1), ("Pile 4", 0)]
+    assert len(player._film.frames[-1].marked) == 8  # and the four copies in the subsequence
+    merged = cv.show_interleaving([2, 2], [2], which=2).steps[-1]
+    assert merged.marked_at == [("Merged", 0), ("Merged", 2)]
+    assert cv.show_divisions("2 2 2").steps[1].marked_at == [("Deck", 0), ("Left packet", 0)]
+
+
+@pytest.mark.parametrize(
+    "stack, fault", [("4 2 7 4 3 6", "2, not 1"), ("3 1 4 6 2", "6, not 5"), ("3 2", "2, not 1")]
+)
+def test_the_trick_works_only_if_it_reveals_one_two_three(stack, fault):
+    assert f"it is {fault}, so the trick fails" in cv.show_performance(stack).steps[-1].narration
+
+
+def test_a_face_down_performance_names_only_what_is_revealed():
+    player = cv.show_performance("3 1 4 5 2", face_down=True)
+    assert all("a card goes" in s.narration for s in player.steps if "Move" in s.narration)
+    assert [len(frame.hidden) for frame in player._film.frames[:3]] == [5, 5, 4]
+
+
+def test_a_typed_ten_is_shown_as_ten():
+    assert repr(cv.show_cards("A 10 K")) == "Deck: A 10 K"
+    assert cv.show_piles("10 J").steps[1].narration.startswith("No top card is larger than 10,")
+
+
+@pytest.mark.parametrize("name", ["quicksort", "insertion", "selection", "mergesort"])
+def test_every_comparison_is_a_step_whose_words_are_true(name):
+    deck = cv.make_deck("random", 9)
+    steps = cv.show_sort(deck, name).steps
+    looks = [step for step in steps if step.marked]
+    for step in looks:
+        one, other = step.marked
+        truths = {f"{one} is less than {other}.": one < other, f"{one} is not less than {other}.": one >= other, f"{one} is greater than {other}.": one > other}
+        assert truths[step.narration]
+    counts = [step.counters["comparisons"] for step in looks]
+    assert sorted(set(counts)) == [*range(1, cv.count_comparisons(SORTS[name], deck) + 1)]
+
+
+def test_dealing_says_which_card_is_larger():
+    said = [step.narration for step in cv.show_piles("5 9 3").steps[2:]]
+    assert said == [
+        "No top card is larger than 9, so it starts pile 2.",
+        "3 goes on 5, the smallest top card larger than it.",
+    ]
+
+
+def test_the_moves_that_a_person_would_make():
+    deck = cv.make_deck("random", 64)
+    moves = {name: cv.show_sort(deck, name).steps[-1].counters["moves"] for name in SORTS}
+    del moves["quicksort"]
+    assert moves == {"patience": 2 * 64, "mergesort": 6 * 64, "insertion": 64, "selection": 64}
+
+
+def test_your_own_sort_plays_and_races():
+    deck = [5, 2, 7, 1, 8, 3, 6, 4]
+    assert cv.show_sort(deck, bubble).steps[-1].counters["comparisons"] == 28
+    assert cv.show_sort(deck, radix).result == sorted(deck)
+    race = cv.show_race(deck, bubble, mergesort_in_place)
+    assert race.result["bubble"] == race.result["selection"] == 28 and len(race.result) == 7
+    assert all(sorted(row) == sorted(deck) for step in race.steps for row in step.piles.values())
+    assert race.steps[1].piles["bubble"] == (2, 5, 7, 1, 8, 3, 6, 4)
+    assert set(race.steps[-1].piles.values()) == {tuple(sorted(deck))}
+
+
+def test_quicksort_survives_its_worst_deck():
+    organ_pipe = [*range(1500), *range(1500, 0, -1)]
+    assert cv.quicksort(organ_pipe) == sorted(organ_pipe)

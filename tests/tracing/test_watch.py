@@ -61,7 +61,7 @@ def test_lists_of_piles_on_a_copy_and_without_entering_the_library():
 
     deck = [2, 3, 1]
     player = cv.watch(deal, deck)
-    assert player.steps[-2].piles == {"deck": (2, 3), "piles[0]": (2, 1, 1), "piles[1]": (3,)}
+    assert player.steps[-2].piles == {"piles[0]": (2, 1, 1), "piles[1]": (3,)}
     assert len(player.listing) == 4 and deck == [2, 3, 1]
 
 

@@ -1,10 +1,13 @@
 import xml.etree.ElementTree as xml
+from collections import Counter
 
 import pytest
-from PIL import Image
+from PIL import Image, ImageColor
 
 import cardviz as cv
 from cardviz.topics.sorts.plain import SORTS
+from cardviz.cards.words import label
+from tests.tracing import textbook
 from cardviz.views import shapes
 from cardviz.views.layout import TABLE_WIDTHS, lay_out, positions, scene
 
@@ -27,6 +30,8 @@ PLAYERS = {
     "longest": lambda: cv.show_longest(PACK),
     "race": lambda: cv.show_race(cv.make_deck("many ties", 12)),
     "watch": lambda: cv.watch(SORTS["mergesort"], [3, 1, 2, 2]),
+    "lomuto": lambda: cv.watch(*textbook.RUNS["lomuto"]),
+    "recursive": lambda: cv.watch(*textbook.RUNS["mergesort"]),
 } | {name: lambda name=name: cv.show_sort(PACK[:13], name) for name in SORTS}
 
 
@@ -36,23 +41,91 @@ def test_every_step_draws_its_own_cards_on_the_table(name):
     film, layouts = player._film, [lay_out(player._film, width) for width in TABLE_WIDTHS]
     for index, (step, frame) in enumerate(zip(player.steps, film.frames, strict=True)):
         drawn = {
-            film.headings[heading][0]: [film.sprites[sprite][0] for sprite in sprites]
+            film.headings[heading][0]: [film.sprites[sprite][0] for sprite in sprites if sprite is not None]
             for heading, sprites in frame.slots.values()
             if film.headings[heading][1] != "tree"
         }
-        assert drawn == {name: list(map(str, pile)) for name, pile in step.piles.items()}
+        assert drawn == {name: list(map(label, pile)) for name, pile in step.piles.items()}
         for layout in layouts:
-            spots = list(positions(film, layout, index).values())
+            placed = positions(film, layout, index)
+            spots = [placed[s] for s in placed if film.sprites[s][1] in ("card", "node")]
             assert len(set(spots)) == len(spots) == sum(map(len, drawn.values())) + len(step.tree)
             assert all(0 < x < layout.width - 26 and 0 < y < layout.height - 26 for x, y in spots)
-        assert (
-            len(
-                xml.fromstring(
-                    shapes.svg_document(shapes.svg(scene(film, layouts[1], index)), 1, 1)
-                )
-            )
-            > 2
-        )
+        # Every card on the table is a white box in the scene, with its rank in its corner.
+        picture = scene(film, layouts[1], index)
+        boxes = [s for s in picture if s.fill == "card" and s.h == shapes.HEIGHT]
+        corners = {(s.x, s.y + 24) for s in boxes}
+        texts = [s for s in picture if s.kind == "text"]
+        ranks = [s.text for s in texts if (s.x - s.w / 2 - 3, s.y) in corners]
+        faces = [label(card).rstrip("♠♥♦♣") for pile in step.piles.values() for card in pile]
+        assert len(boxes) == len(faces) and Counter(ranks) == Counter(faces)
+    assert len(xml.fromstring(shapes.svg_document(shapes.svg(picture), 1, 1))) > len(faces)
+
+
+@pytest.mark.parametrize("name", sorted(PLAYERS.keys() - {"one card"}))
+def test_every_player_with_moves_can_be_predicted(name):
+    assert PLAYERS[name]().at(3).predict()._data()["opensAt"] == 3
+
+
+def test_with_nothing_to_ask_it_says_so():
+    with pytest.raises(ValueError, match="nothing to predict"):
+        cv.show_riffle("A").predict()
+
+
+def test_a_tall_pile_is_one_column():
+    film = cv.show_piles(cv.new_deck()[::-1])._film
+    for width in TABLE_WIDTHS:
+        spots = positions(film, lay_out(film, width), 52).values()
+        assert len(spots) == 52 and len({x for x, _ in spots}) == 1
+
+
+def test_a_player_of_your_own_steps():
+    question = cv.Question("Which is larger?", [1, 2], 2, "It is.")
+    steps = [
+        cv.Step("Two cards.", {"Hand": "2 1"}, pointers={"i": ("Hand", 0)}),
+        cv.Step("Swapped.", {"Hand": [1, 2]}, marked=[2], question=question),
+    ]
+    player = cv.Player(steps).predict()
+    assert 'alt="Hand: 2 1; i at position 0"' in player._repr_html_()
+    assert player._data()["frames"][1][-1][1:3] == [["1", "2"], "2"]
+    for bad in ([], ["step"], 5):
+        with pytest.raises(TypeError, match="list of steps"):
+            cv.Player(bad)
+    with pytest.raises(ValueError, match="one of the choices"):
+        cv.Step("", {}, question=cv.Question("?", [1], 2, ""))
+    with pytest.raises(ValueError, match="off the table"):
+        cv.Step("", {"Hand": [1]}, pointers={"i": ("Hnad", 0)})
+
+
+def test_a_gif_draws_each_suit_as_itself(tmp_path):
+    """Told apart by outline, not colour: where the big pip is widest, and how solid it is."""
+    pips = {}
+    for suit in "SHDC":
+        cv.Player([cv.Step("", {"x": [cv.Card(1, suit)]})]).save(tmp_path / f"{suit}.gif")
+        with Image.open(tmp_path / f"{suit}.gif") as gif:
+            pip = gif.convert("RGB").crop((28, 82, 68, 114))
+        ink = ImageColor.getrgb(shapes.FELT["red" if suit in "HD" else "black"])
+        widths = [sum(pip.getpixel((x, y)) == ink for x in range(40)) for y in range(32)]
+        pips[suit] = [width for width in widths if width]
+    assert len({tuple(widths) for widths in pips.values()}) == 4
+    widest = {suit: widths.index(max(widths)) / len(widths) for suit, widths in pips.items()}
+    assert widest["H"] < 0.4 < widest["D"] < widest["S"]
+
+
+def test_a_saved_race_has_its_totals(tmp_path):
+    cv.show_race(range(8)).save(tmp_path / "race.svg")
+    assert "insertion: done in 7" in " ".join(xml.parse(tmp_path / "race.svg").getroot().itertext())
+
+
+@pytest.mark.parametrize("kind", ["html", "svg", "gif"])
+def test_saving_spares_a_file_that_has_been_edited_since(tmp_path, kind):
+    cv.show_trick(2).save(file := tmp_path / f"run.{kind}")
+    file.write_bytes(edited := file.read_bytes()[:300] + b"mine" + file.read_bytes()[300:])
+    with pytest.raises(FileExistsError):
+        cv.show_trick(3).save(file)
+    assert file.read_bytes() == edited
+    cv.show_trick(3).save(file, overwrite=True)
+    assert file.read_bytes() != edited
 
 
 def test_a_card_keeps_its_sprite_as_it_travels():

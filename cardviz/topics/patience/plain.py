@@ -13,10 +13,10 @@ def deal_piles(deck: Sequence[Any], stack_equal: bool = False) -> list[list[Any]
     for card in deck:
         place = search(tops, card)
         if place == len(piles):
-            piles.append([card])
+            piles.append([card])  #: @dealt
             tops.append(card)
         else:
-            piles[place].append(card)
+            piles[place].append(card)  #: @dealt
             tops[place] = card
     return piles
 
@@ -37,15 +37,15 @@ class Top(NamedTuple):
 
 def collect(piles: list[list[Any]]) -> list[Any]:
     heap = [Top(pile[-1], i) for i, pile in enumerate(piles)]
-    heapify(heap)
+    heapify(heap)  #: @heaped
     done = []
     while heap:
-        _, i = heap[0]
-        done.append(piles[i].pop())
+        i = heap[0].pile
+        done.append(piles[i].pop())  #: @collected
         if piles[i]:
-            heapreplace(heap, Top(piles[i][-1], i))
+            heapreplace(heap, Top(piles[i][-1], i))  #: @uncovered
         else:
-            heappop(heap)
+            heappop(heap)  #: @emptied
     return done
 
 
@@ -72,10 +72,10 @@ def longest_increasing(deck: Sequence[Any]) -> list[Any]:
     for i, card in enumerate(deck):
         place = bisect_left(tops, card, key=lambda t: deck[t])
         back[i] = tops[place - 1] if place else None
-        tops[place : place + 1] = [i]
+        tops[place : place + 1] = [i]  #: @linked
     chain: list[Any] = []
     link = tops[-1] if tops else None
     while link is not None:
-        chain.append(deck[link])
+        chain.append(deck[link])  #: @followed
         link = back[link]
     return chain[::-1]

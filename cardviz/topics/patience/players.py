@@ -1,116 +1,129 @@
 """What the players say about patience sorting."""
 
-from collections.abc import Sequence
 from typing import Any
 
 from cardviz.cards.deck import Deck
-from cardviz.cards.words import plural, say
-from cardviz.topics.patience import plain as patience
-from cardviz.tracing.comparisons import Tally, unwrap
+from cardviz.cards.words import label, plural
+from cardviz.topics.patience import plain
+from cardviz.tracing.comparisons import unwrap
+from cardviz.tracing.narration import ask
 from cardviz.tracing.step import MAX_CARDS, Node, Pile, Question, Step, Trace
 from cardviz.tracing.story import Story, Variables
 
 _NEW_PILE = "A new pile"
-_PILE_NAMES = [f"Pile {i + 1}" for i in range(MAX_CARDS)]
 # Entry i of a heap hangs at the path that the binary digits of i + 1 spell.
 _HEAP_PATHS = [tuple(map(int, bin(i + 1)[3:])) for i in range(MAX_CARDS)]
-
-
-def _columns(piles: Sequence[Sequence[Any]]) -> dict[str, Pile]:
-    return dict(zip(_PILE_NAMES, map(Pile, piles)))
 
 
 def _opening(deck: Deck) -> Step:
     return Step(f"{plural(len(deck), 'card')} to deal, and an empty table.", {"Deck": deck})
 
 
-def _narrate_dealing(story: Story, deck: Deck) -> None:
-    @story.after("piles.append([card])", "piles[place].append(card)")
-    def _(v: Variables) -> Step:
-        card, pile = say(v.card), v.piles[v.place]
+def _narrate_dealing(story: Story, deck: Deck) -> dict[str, Pile]:
+    """Returns the piles by name, which it keeps up to date."""
+    piles: dict[str, Pile] = {}
+
+    @story.after("dealt")
+    def dealt(v: Variables) -> Step:
+        card, pile, name = label(v.card), v.piles[v.place], f"Pile {v.place + 1}"
         larger = "at least as large as" if v.stack_equal else "larger than"
         if len(pile) == 1:
             answer, why = _NEW_PILE, f"No top card is {larger} {card}."
             words = f"No top card is {larger} {card}, so it starts pile {v.place + 1}."
         else:
-            answer = f"Pile {v.place + 1}"
-            why = f"{say(pile[-2])} is the smallest top card that is {larger} {card}."
-            words = f"{card} goes on {say(pile[-2])}, the smallest top card {larger} it."
-        before = len(v.piles) - (len(pile) == 1)
-        choices = (*_columns(v.piles[:before]), _NEW_PILE)
-        ask = Question(f"Where does {card} go?", choices, answer, why) if before else None
-        table = {"Deck": deck[sum(map(len, v.piles)) :], **_columns(v.piles)}
-        return Step(words, table, (v.card,), {"piles": len(v.piles)}, question=ask)
+            answer, why = (
+                name,
+                f"{label(pile[-2])} is the smallest top card that is {larger} {card}.",
+            )
+            words = f"{card} goes on {label(pile[-2])}, the smallest top card {larger} it."
+        choices = (*piles, _NEW_PILE)
+        question = Question(f"Where does {card} go?", choices, answer, why) if piles else None
+        piles[name] = Pile(pile)
+        table = {"Deck": deck[sum(map(len, v.piles)) :], **piles}
+        return Step(words, table, (v.card,), {"piles": len(piles)}, question=question)
+
+    return piles
 
 
 def dealing(deck: Deck, stack_equal: bool) -> Trace:
-    story, tally = Story("Dealing the piles", patience.deal_piles), Tally()
+    story = Story("Dealing the piles", plain.deal_piles)
+    deck = story.cards(deck)
     _narrate_dealing(story, deck)
-    return story.tell(_opening(deck), tally.wrap(deck), stack_equal, tally=tally)
+    return story.tell(_opening(deck), deck, stack_equal, costs=True)
 
 
 def sorting(deck: Deck) -> Trace:
-    functions = patience.patience_sort, patience.deal_piles, patience.collect
-    story, tally = Story("Patience sort", *functions, tree_title="Heap of top cards"), Tally()
-    _narrate_dealing(story, deck)
+    functions = plain.patience_sort, plain.deal_piles, plain.collect
+    story = Story("Patience sort", *functions, tree_title="Heap of top cards")
+    deck = story.cards(deck)
+    piles = _narrate_dealing(story, deck)
+    done: tuple[Any, ...] = ()
 
-    def step(words: str, v: Variables, taken: tuple[Any, ...] = (), ask: Any = None) -> Step:
-        tree = tuple(
-            Node(_HEAP_PATHS[i], "" if taken and not i else unwrap(top), not i)
-            for i, (top, _) in enumerate(v.heap)
-        )
-        table = {"Sorted": tuple(getattr(v, "done", ())), **_columns(v.piles)}
-        return Step(words, table, taken, {"piles": len(v.heap)}, tree=tree, question=ask)
+    def step(words: str, v: Variables, taken: tuple[Any, ...] = (), prompt: str = "") -> Step:
+        tops = [unwrap(top.card) for top in v.heap]
+        question = None
+        # Asked before the heap settles, while it can't yet give the answer away.
+        if prompt and tops:
+            showing = [pile[-1] for pile in v.piles if pile]
+            why = f"{label(tops[0])} is the smallest top card, so it is collected next."
+            question = ask(prompt, showing, tops[0], why)
+        if taken:
+            tops[0] = ""
+        tree = tuple(Node(_HEAP_PATHS[i], top, not i) for i, top in enumerate(tops))
+        table = {"Sorted": done, **piles}
+        return Step(words, table, taken, {"piles": len(tops)}, tree=tree, question=question)
 
-    @story.after("heapify(heap)")
-    def _(v: Variables) -> Step:
-        return step("All are dealt, so put the top cards in a heap, smallest at the root.", v)
+    @story.after("heaped")
+    def heaped(v: Variables) -> Step:
+        words = "All are dealt, so put the top cards in a heap, smallest at the root."
+        return step(words, v, prompt="All are dealt. Which card will be collected first?")
 
-    @story.after("done.append")
-    def _(v: Variables) -> Step:
-        card = say(v.done[-1])
-        tops = tuple(dict.fromkeys(say(top) for top, _ in sorted(v.heap, key=lambda e: e[1])))
-        why = f"{card} is the smallest top card, and every covered card is at least as large."
-        ask = Question("Which card is collected next?", tops, card, why) if tops[1:] else None
-        return step(
-            f"Collect {card}, the smallest top card, from pile {v.i + 1}.", v, (v.done[-1],), ask
-        )
+    @story.after("collected")
+    def collected(v: Variables) -> Step:
+        nonlocal done
+        done, piles[f"Pile {v.i + 1}"] = tuple(v.done), Pile(v.piles[v.i])
+        words = f"Collect {label(done[-1])}, the smallest top card, from pile {v.i + 1}."
+        return step(words, v, done[-1:])
 
-    @story.after("heapreplace(heap")
-    def _(v: Variables) -> Step:
-        return step(f"Pile {v.i + 1} now shows {say(v.piles[v.i][-1])}, which joins the heap.", v)
+    @story.after("uncovered")
+    def uncovered(v: Variables) -> Step:
+        words = f"Pile {v.i + 1} now shows {label(v.piles[v.i][-1])}, which joins the heap."
+        return step(words, v, prompt="Which card rises to the root, to be collected next?")
 
-    @story.after("heappop(heap)")
-    def _(v: Variables) -> Step:
+    @story.after("emptied")
+    def emptied(v: Variables) -> Step:
         end = "so it leaves the heap" if v.heap else "and the deck is sorted"
-        return step(f"Pile {v.i + 1} is empty, {end}.", v)
+        prompt = "Which card rises to the root, to be collected next?"
+        return step(f"Pile {v.i + 1} is empty, {end}.", v, prompt=prompt)
 
-    return story.tell(_opening(deck), tally.wrap(deck), tally=tally)
+    return story.tell(_opening(deck), deck, costs=True)
 
 
 def longest(deck: Deck) -> Trace:
-    story = Story("A longest increasing subsequence", patience.longest_increasing)
-    piles: list[list[Any]] = []
+    story = Story("A longest increasing subsequence", plain.longest_increasing)
+    deck = story.cards(deck)
+    piles: dict[str, Pile] = {}
 
-    @story.after("tops[place : place + 1]")
-    def _(v: Variables) -> Step:
-        piles.extend([[]] * (v.place == len(piles)))
-        piles[v.place].append(v.card)
-        link = v.back[v.i]
+    @story.after("linked")
+    def linked(v: Variables) -> Step:
+        card, link, name = label(v.card), v.back[v.i], f"Pile {v.place + 1}"
         behind = () if link is None else (deck[link],)
-        words = f"{say(v.card)} goes on pile {v.place + 1}, and points back to "
-        words += f"{say(*behind)}, the top of the pile to its left." if behind else "nothing."
-        table = {"Deck": deck[v.i + 1 :], **_columns(piles)}
-        return Step(words, table, (v.card,), {"piles": len(piles)}, marked=behind)
+        target = label(*behind) if behind else "nothing"
+        words = f"{card} goes on pile {v.place + 1}, and points back to {target}"
+        words += ", the top of the pile to its left." if behind else "."
+        choices = [*(pile[-1] for pile in piles.values()), "nothing"]
+        question = ask(f"What does {card} point back to?", choices, target, words)
+        piles[name] = Pile((*piles.get(name, ()), v.card))
+        table = {"Deck": deck[v.i + 1 :], **piles}
+        return Step(words, table, (v.card,), {"piles": len(piles)}, None, behind, (), question)
 
-    @story.after("chain.append")
-    def _(v: Variables) -> Step:
-        card, chain = say(v.chain[-1]), tuple(v.chain[::-1])
-        words = f"Start from {card}, the top of the last pile."
+    @story.after("followed")
+    def followed(v: Variables) -> Step:
+        chain = tuple(v.chain[::-1])
+        words = f"Start from {label(chain[0])}, the top of the last pile."
         if len(chain) > 1:
-            words = f"Follow the pointer from {say(chain[1])} back to {card}."
-        table = {"Subsequence": chain, **_columns(piles)}
+            words = f"Follow the pointer from {label(chain[1])} back to {label(chain[0])}."
         counters = {"piles": len(piles), "length": len(chain)}
-        return Step(words, table, chain[:1], counters, marked=chain)
+        return Step(words, {"Subsequence": chain, **piles}, chain[:1], counters, marked=chain)
 
     return story.tell(_opening(deck), deck)

@@ -1,5 +1,7 @@
 """Riffle shuffles: cut the deck in two, then interleave the packets."""
 
+# ruff: noqa: B007 - the narrator reads the loops' counters
+
 from collections.abc import Iterator, Sequence
 from typing import Any
 
@@ -8,7 +10,7 @@ Packet = tuple[Any, ...]
 
 def divisions(deck: Packet) -> Iterator[tuple[Packet, Packet]]:
     for cut in range(1, len(deck)):
-        left, right = deck[:cut], deck[cut:]
+        left, right = deck[:cut], deck[cut:]  #: @cut
         yield left, right
 
 
@@ -16,25 +18,25 @@ def interleave(left: list[Any], right: list[Any], hands: str) -> list[Any]:
     merged = []
     for hand in hands:
         if hand == "L":
-            merged.append(left.pop(0))
+            merged.append(left.pop(0))  #: @placed
         else:
-            merged.append(right.pop(0))
+            merged.append(right.pop(0))  #: @placed
     return merged
 
 
 def interleavings(left: Packet, right: Packet, merged: Packet = ()) -> Iterator[Packet]:
     if not left and not right:
-        yield merged
+        yield merged  #: @finished
     if left:
-        longer = (*merged, left[0])
+        longer = (*merged, left[0])  #: @left
         yield from interleavings(left[1:], right, longer)
-    if right:
-        longer = (*merged, right[0])
+    if right:  #: @back
+        longer = (*merged, right[0])  #: @right
         yield from interleavings(left, right[1:], longer)
 
 
 def riffles(deck: Packet) -> Iterator[Packet]:
-    for left, right in divisions(deck):
+    for left, right in divisions(deck):  #: @divided
         yield from interleavings(left, right)
 
 
@@ -56,17 +58,18 @@ def fewest_riffles(order: Sequence[Any]) -> list[Packet]:
         groups *= 2
     route = []
     while groups > 1:
-        groups //= 2  # each riffle merges groups in pairs
+        # Each riffle merges the groups in pairs.
+        groups //= 2  #: @cut
         deck = sorted(order, key=lambda c: label[c] % groups)
-        route.append(tuple(deck))
+        route.append(tuple(deck))  #: @riffled
     return route
 
 
-def faro(deck: Sequence[Any], times: int, out: bool) -> list[Any]:
+def faro(deck: Sequence[Any], times: int = 1, out: bool = True) -> list[Any]:
     deck = list(deck)
     half = (len(deck) + out) // 2
-    for _ in range(times):
-        left, right = deck[:half], deck[half:]
+    for shuffle in range(times):
+        left, right = deck[:half], deck[half:]  #: @cut
         first, second = (left, right) if out else (right, left)
-        deck[0::2], deck[1::2] = first, second
+        deck[0::2], deck[1::2] = first, second  #: @woven
     return deck

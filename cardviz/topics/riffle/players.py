@@ -7,10 +7,11 @@ from typing import Any
 
 from cardviz.cards.deck import Deck
 from cardviz.cards.words import plural, say
-from cardviz.topics.riffle import plain as riffle
+from cardviz.topics.riffle import plain
 from cardviz.topics.riffle.counting import count_ways
 from cardviz.topics.riffle.outcomes import nth_hands
 from cardviz.topics.riffle.plain import Packet
+from cardviz.tracing.narration import ask
 from cardviz.tracing.step import Node, Question, Step, Trace
 from cardviz.tracing.story import Story, Variables
 
@@ -23,16 +24,18 @@ def _table(left: Any, right: Any, name: str, cards: Any) -> dict[str, Packet]:
 
 
 def divisions(deck: Deck) -> Trace:
-    story = Story("Every division", riffle.divisions)
+    story = Story("Every division", plain.divisions)
+    deck = story.cards(deck)
 
-    @story.after("left, right =")
-    def _(v: Variables) -> Step:
+    @story.after("cut")
+    def cutting(v: Variables) -> Step:
         sizes = f"{plural(v.cut, 'card')} on the left, {len(v.right)} on the right"
         table = {"Deck": deck} | _table(v.left, v.right, "Deck", deck)
         counters = {"division": f"{v.cut} of {len(deck) - 1}"}
-        return Step(
-            f"Cut below {say(v.left[-1])}: {sizes}.", table, v.left[-1:], counters, marked=v.left
-        )
+        words = f"Cut below {say(v.left[-1])}: {sizes}."
+        why = "The cut moves down by one card each time."
+        question = ask("Which card is just above the next cut?", deck, v.left[-1], why)
+        return Step(words, table, v.left[-1:], counters, marked=v.left, question=question)
 
     opening = f"A deck of {plural(len(deck), 'card')} has {plural(len(deck) - 1, 'gap')} to cut at."
     return story.tell(Step(opening, {"Deck": deck} | _table((), (), "Deck", deck)), tuple(deck))
@@ -40,17 +43,23 @@ def divisions(deck: Deck) -> Trace:
 
 def interleaving(left: Packet, right: Packet, which: int) -> Trace:
     ways = comb(len(left) + len(right), len(left))
-    story = Story(f"Interleaving {which:,} of {ways:,}", riffle.interleave)
+    story = Story(f"Interleaving {which:,} of {ways:,}", plain.interleave)
+    left, right = story.cards(left), story.cards(right)
 
-    @story.after("left.pop", "right.pop")
-    def _(v: Variables) -> Step:
+    @story.after("placed")
+    def placed(v: Variables) -> Step:
         side = "left" if v.hand == "L" else "right"
         words = f"{say(v.merged[-1])} comes from the top of the {side} packet."
         if not v.left and not v.right:
             words = f"{say(v.merged[-1])} comes last, and each packet has kept its order."
         counters = {"placed": f"{len(v.merged)} of {len(v.hands)}"}
         table = _table(v.left, v.right, "Merged", v.merged)
-        return Step(words, table, (v.merged[-1],), counters, marked=left)
+        card = v.merged[-1]
+        choices = [card, *v.left[:1], *v.right[:2]] if v.hand == "L" else [*v.left[:2], card, *v.right[:1]]
+        prompt = f"The next card comes from the {side} packet. Which is it?"
+        why = "A packet keeps its order, so its top card goes first."
+        question = ask(prompt, choices, card, why)
+        return Step(words, table, (card,), counters, marked=left, question=question)
 
     words = "The left packet's cards are striped, so that you can follow them."
     opening = Step(words, _table(left, right, "Merged", ()), marked=left)
@@ -64,45 +73,50 @@ def recursion(left: Packet, right: Packet) -> Trace:
             f"The tree holds at most 13 cards and {MAX_TREE_LEAVES} interleavings, and these "
             f"packets have {ways:,}. Try smaller ones, or cv.show_interleaving for just one."
         )
-    story = Story("The recursion", riffle.interleavings, tree_title="Tree of calls")
+    story = Story("The recursion", plain.interleavings, tree_title="Tree of calls")
+    left, right = story.cards(left), story.cards(right)
     grown: dict[tuple[int, ...], Any] = {(): ""}
     path: tuple[int, ...] = ()
     found = 0
 
-    def step(words: str, *piles: Packet, moved: Packet = (), ask: Question | None = None) -> Step:
+    def step(
+        words: str, *piles: Packet, moved: Packet = (), question: Question | None = None
+    ) -> Step:
         here = path[: len(piles[2])]
         tree = tuple(Node(p, card, p == here[: len(p)]) for p, card in grown.items())
         table = _table(piles[0], piles[1], "Merged", piles[2])
         counters = {"calls": len(grown), "found": f"{found} of {ways}"}
-        return Step(words, table, moved, counters, marked=left, tree=tree, question=ask)
+        return Step(words, table, moved, counters, marked=left, tree=tree, question=question)
 
     def take(v: Variables, side: int) -> Step:
         nonlocal path
         path, card = (*path[: len(v.merged)], side), v.longer[-1]
-        grown[path] = card
-        name, ask = ("left", "right")[side], None
+        grown[path] = card.card
+        name, question = ("left", "right")[side], None
         if v.left and v.right:
             why = (
                 "A new call always tries the left packet first.",
                 "This call has finished everything that starts on the left, so it goes right.",
             )[side]
             choices = tuple(dict.fromkeys(map(say, (*v.left[:2], *v.right[:2]))))
-            ask = Question("Which card is placed next?", choices, say(card), why)
+            question = Question("Which card is placed next?", choices, say(card), why)
         words = f"Take {say(card)} from the {name} packet, and call again on what remains."
-        return step(words, v.left[1 - side :], v.right[side:], v.longer, moved=(card,), ask=ask)
+        return step(
+            words, v.left[1 - side :], v.right[side:], v.longer, moved=(card,), question=question
+        )
 
-    story.after("(*merged, left[0])")(lambda v: take(v, 0))
-    story.after("(*merged, right[0])")(lambda v: take(v, 1))
+    story.after("left")(lambda v: take(v, 0))
+    story.after("right")(lambda v: take(v, 1))
 
-    @story.after("if right:")
-    def _(v: Variables) -> Step | None:
+    @story.after("back")
+    def back(v: Variables) -> Step | None:
         if not (v.left and v.right):
             return None
         call = f"the call that had placed {say(*v.merged)}" if v.merged else "the first call"
         return step(f"Back up to {call}; its own copy is unchanged.", v.left, v.right, v.merged)
 
-    @story.after("yield merged")
-    def _(v: Variables) -> Step:
+    @story.after("finished")
+    def finished(v: Variables) -> Step:
         nonlocal found
         found += 1
         return step(f"Both packets are empty: {say(*v.merged)} is finished.", (), (), v.merged)
@@ -114,19 +128,20 @@ def recursion(left: Packet, right: Packet) -> Trace:
 def riffles(deck: Deck, seed: int) -> Trace:
     if len(deck) > MAX_LISTED_CARDS:
         return _one_of_many(deck, seed)
-    story = Story("Every riffle", riffle.riffles, riffle.interleavings)
+    story = Story("Every riffle", plain.riffles, plain.interleavings)
+    deck = story.cards(deck)
     cut = found = 0
 
-    def step(words: str, merged: Packet, ask: Question | None = None) -> Step:
+    def step(words: str, merged: Packet, question: Question | None = None) -> Step:
         counters = {
             "division": f"{cut} of {len(deck) - 1}",
             "outcome": f"{found} of {count_ways(len(deck))}",
         }
         table = _table(deck[:cut], deck[cut:], "Outcome", merged)
-        return Step(words, table, (), counters, marked=deck[:cut], question=ask)
+        return Step(words, table, (), counters, marked=deck[:cut], question=question)
 
-    @story.after("for left, right in")
-    def _(v: Variables) -> Step | None:
+    @story.after("divided")
+    def divided(v: Variables) -> Step | None:
         nonlocal cut
         if len(getattr(v, "left", ())) == cut:
             return None  # the loop has just run out
@@ -134,13 +149,13 @@ def riffles(deck: Deck, seed: int) -> Trace:
         ways = plural(comb(len(deck), cut), "way")
         return step(f"Cut into {say(*v.left)} and {say(*v.right)}, which interleave in {ways}.", ())
 
-    @story.after("yield merged")
-    def _(v: Variables) -> Step:
+    @story.after("finished")
+    def finished(v: Variables) -> Step:
         nonlocal found
         found += 1
-        same = ": the deck is unchanged" if v.merged == deck else ""
-        ask = _spot_the_riffle(v.merged, max(deck[:cut], deck[cut:], key=len))
-        return step(f"Outcome {found} is {say(*v.merged)}{same}.", v.merged, ask)
+        same = ": the deck is unchanged" if v.merged == tuple(deck) else ""
+        question = _spot_the_riffle(v.merged, max(deck[:cut], deck[cut:], key=len))
+        return step(f"Outcome {found} is {say(*v.merged)}{same}.", v.merged, question)
 
     return story.tell(Step("The deck, before any cut.", _table((), (), "Deck", deck)), tuple(deck))
 
@@ -165,48 +180,60 @@ def _one_of_many(deck: Deck, seed: int) -> Trace:
 
 
 def route(order: Deck) -> Trace:
-    story = Story("The fewest riffles", riffle.fewest_riffles)
-    start, needed = tuple(sorted(order)), len(riffle.fewest_riffles(order))
+    story = Story("The fewest riffles", plain.fewest_riffles)
+    start, needed = tuple(sorted(order)), len(plain.fewest_riffles(order))
+    sequences = plural(len(plain.rising_sequences(order)), "rising sequence")
+    why = f"The target has {sequences}, so it takes {plural(needed, 'riffle')} from sorted."
     left: Packet = ()
 
     def counters(done: int, deck: Packet) -> dict[str, Any]:
-        sequences = len(riffle.rising_sequences(deck))
+        sequences = len(plain.rising_sequences(deck))
         return {"riffles": f"{done} of {needed}", "rising sequences": sequences}
 
-    @story.after("groups //= 2")
-    def _(v: Variables) -> Step:
+    @story.after("cut")
+    def cutting(v: Variables) -> Step:
         nonlocal left
         deck = v.route[-1] if v.route else start
         left = tuple(card for card in deck if not v.label[card] & v.groups)
         words = f"Cut off the top {plural(len(left), 'card')}."
-        table = _table(left, deck[len(left) :], "Deck", ())
-        return Step(words, table, (), counters(len(v.route), deck), marked=left)
+        table = {"Target": order} | _table(left, deck[len(left) :], "Deck", ())
+        question = None
+        if not v.route:
+            question = Question(
+                "How few riffles can reach the target?", tuple("1234567"), str(needed), why
+            )
+            words = f"{why} {words}"
+        return Step(words, table, (), counters(len(v.route), deck), None, left, (), question)
 
-    @story.after("route.append")
-    def _(v: Variables) -> Step:
+    @story.after("riffled")
+    def riffled(v: Variables) -> Step:
         done = len(v.route)
         words = f"Riffle {done} " + ("reaches the target." if done == needed else "is done.")
-        return Step(words, _table((), (), "Deck", v.deck), (), counters(done, v.deck), marked=left)
+        table = {"Target": order} | _table((), (), "Deck", v.deck)
+        return Step(words, table, (), counters(done, v.deck), marked=left)
 
-    sequences = plural(len(riffle.rising_sequences(order)), "rising sequence")
-    words = f"The target has {sequences}, so it takes {plural(needed, 'riffle')} from sorted."
-    return story.tell(Step(words, _table((), (), "Deck", start), (), counters(0, start)), order)
+    words = "Start from a sorted deck, and riffle towards the target." if needed else why
+    return story.tell(Step(words, {"Target": order} | _table((), (), "Deck", start)), order)
 
 
 def faro(deck: Deck, times: int, out: bool) -> Trace:
-    story = Story(f"Perfect {'out' if out else 'in'}-shuffles", riffle.faro)
+    story = Story(f"Perfect {'out' if out else 'in'}-shuffles", plain.faro)
+    deck = story.cards(deck)
 
-    @story.after("left, right =")
-    def _(v: Variables) -> Step:
+    @story.after("cut")
+    def cutting(v: Variables) -> Step:
         table = _table(v.left, v.right, "Deck", ())
-        return Step("Cut in the middle.", table, (), {"shuffles": v._}, marked=tuple(v.left))
+        return Step("Cut in the middle.", table, (), {"shuffles": v.shuffle}, marked=tuple(v.left))
 
-    @story.after("deck[0::2]")
-    def _(v: Variables) -> Step:
+    @story.after("woven")
+    def woven(v: Variables) -> Step:
         home = ", and the deck is back in its starting order" if tuple(v.deck) == deck else ""
-        words = f"Shuffle {v._ + 1} takes one card from each packet in turn{home}."
+        words = f"Shuffle {v.shuffle + 1} takes one card from each packet in turn{home}."
         table = _table((), (), "Deck", v.deck)
-        return Step(words, table, (), {"shuffles": v._ + 1}, marked=tuple(v.left))
+        why = f"The packets take turns, starting with the {'left' if out else 'right'}."
+        choices = [*v.left[:2], *v.right[:2]]
+        question = ask("Which card will be second from the top?", choices, v.deck[:2][-1], why)
+        return Step(words, table, (), {"shuffles": v.shuffle + 1}, None, v.left, (), question)
 
     opening = Step("The starting order.", _table((), (), "Deck", deck), (), {"shuffles": 0})
     return story.tell(opening, deck, times, out)

@@ -20,7 +20,11 @@ def quicksort(deck: Cards) -> list[Any]:
     >>> quicksort("3 1 2")
     [1, 2, 3]
     """
-    return comparing(plain.quicksort, deck)
+    cards = as_deck(deck)
+    try:
+        return comparing(plain.quicksort, cards)
+    except RecursionError:  # a thousand unlucky pivots in a row: change method, as introsort does
+        return mergesort(cards)
 
 
 @checked_form_of(plain.mergesort)

@@ -1,4 +1,4 @@
-"""Patience sort's rivals, written as they are done with cards. None recurses; all are stable."""
+"""Patience sort's rivals, written as they are done with cards. All are stable."""
 
 from collections import deque
 from collections.abc import Callable, Sequence
@@ -14,7 +14,7 @@ def selection_sort(deck: Sequence[Any]) -> list[Any]:
         for i in range(1, len(hand)):
             if hand[i] < hand[best]:
                 best = i
-        done.append(hand.pop(best))
+        done.append(hand.pop(best))  #: Take the smallest waiting card: {done[-1]}.
     return done
 
 
@@ -24,7 +24,7 @@ def insertion_sort(deck: Sequence[Any]) -> list[Any]:
         place = len(done)
         while place > 0 and card < done[place - 1]:
             place -= 1
-        done.insert(place, card)
+        done.insert(place, card)  #: {card} slides into its place.
     return done
 
 
@@ -35,7 +35,7 @@ def mergesort(deck: Sequence[Any]) -> list[Any]:
         for start in range(0, len(cards), 2 * width):
             middle = start + width
             left = deque(cards[start:middle])
-            right = deque(cards[middle : middle + width])
+            right = deque(cards[middle : middle + width])  #: Pick up the next runs.
             while left or right:
                 if not left or (right and right[0] < left[0]):
                     merged.append(right.popleft())
@@ -46,24 +46,19 @@ def mergesort(deck: Sequence[Any]) -> list[Any]:
 
 
 def quicksort(deck: Sequence[Any]) -> list[Any]:
-    waiting, done = [(list(deck), False)], []
-    while waiting:
-        pile, settled = waiting.pop()
-        if settled or len(pile) < 2:
-            done.extend(pile)
-            continue
-        middle = len(pile) // 2
-        pivot = pile[middle]
-        low, same, high = [], [], []
-        for i, card in enumerate(pile):
-            if i != middle and card < pivot:
-                low.append(card)
-            elif i != middle and card > pivot:
-                high.append(card)
-            else:
-                same.append(card)
-        waiting += (high, False), (same, True), (low, False)
-    return done
+    if len(deck) < 2:
+        return list(deck)
+    middle = len(deck) // 2
+    pivot = deck[middle]  #: The pivot is the middle card, {pivot}.
+    smaller, equal, larger = [], [], []
+    for i, card in enumerate(deck):
+        if i != middle and card < pivot:
+            smaller.append(card)
+        elif i != middle and card > pivot:
+            larger.append(card)
+        else:
+            equal.append(card)
+    return quicksort(smaller) + equal + quicksort(larger)
 
 
 Sort = Callable[[Sequence[Any]], list[Any]]

@@ -1,27 +1,135 @@
-"""Players of the sorts."""
+"""Players of the sorts, ours and anybody's, and of the race between them."""
 
-from cardviz.cards.deck import Cards
-from cardviz.topics.sorts import players as sorts
-from cardviz.tracing.step import drawable
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from typing import Any
+
+from cardviz.cards.deck import Cards, Deck
+from cardviz.cards.words import plural
+from cardviz.topics.patience.shows import show_patience
+from cardviz.topics.sorts import race
+from cardviz.topics.sorts.plain import SORTS
+from cardviz.tracing.comparisons import Tally
+from cardviz.tracing.step import MAX_STEPS, Question, Step, Trace, drawable
+from cardviz.tracing.watch import Watcher
 from cardviz.views.player import Player
+from cardviz.views.shows import watch
+
+_EVERY_LOOK_UP_TO = 26
+_RACE_TICKS = 150
+_TITLES = {"insertion": "Insertion sort", "selection": "Selection sort"}
+_PILES = {
+    "selection": {"done": "Sorted", "hand": "Waiting", "deck": "Waiting"},
+    "insertion": {"done": "Sorted", "deck": "Waiting"},
+    "mergesort": {"merged": "Merged", "left": "Left run", "right": "Right run"}
+    | {"cards": "Waiting", "deck": "Waiting"},
+}
 
 
-def show_sort(deck: Cards, algorithm: str) -> Player:
-    """One of "patience", "quicksort", "mergesort", "insertion" and "selection".
+def show_sort(deck: Cards, algorithm: str | Callable[..., Any]) -> Player:
+    """Your own sort, or "patience", "quicksort", "mergesort", "insertion" or "selection".
+
+    Up to 26 cards each comparison is a step; past that, only each move is.
 
     >>> show_sort("3 1 2", "selection").steps[-1].counters["comparisons"]
     3
     """
-    name = str(getattr(algorithm, "__name__", algorithm)).removesuffix("_sort")
-    if name not in sorts.TRACERS:
-        raise ValueError(f"Choose one of {', '.join(sorts.TRACERS)}; or cv.watch your own sort.")
-    return Player(sorts.TRACERS[name](drawable(deck, "cv.count_comparisons", ordered=True)))
+    cards = drawable(deck, "cv.count_comparisons", ordered=True)
+    if hasattr(algorithm, "__plain__"):
+        algorithm = algorithm.__wrapped__  # type: ignore[union-attr]
+    sort: Any = (
+        SORTS.get(algorithm.removesuffix("_sort")) if isinstance(algorithm, str) else algorithm
+    )
+    if not callable(sort):
+        raise ValueError(f"Choose one of {', '.join(SORTS)}; or give your own sort's function.")
+    name = next((name for name in SORTS if SORTS[name] is sort), "")
+    if name == "patience":
+        return show_patience(cards)
+    tally, is_long = Tally(), len(cards) > _EVERY_LOOK_UP_TO
+    watcher = Watcher(_PILES.get(name), tally=tally, moves_only=is_long, most_steps=MAX_STEPS)
+    trace, outcome = watcher.run(sort, (tally.wrap(cards),))
+    if isinstance(outcome.error, TypeError | AttributeError):
+        return watch(sort, cards)  # it does more with its cards than compare them
+    return Player(replace(trace, title=_TITLES.get(name, name.capitalize() or trace.title)))
 
 
-def show_race(deck: Cards) -> Player:
-    """All five sorts at once, a comparison at a time. The result is each one's total.
+def show_race(deck: Cards, *yours: Callable[..., Any], sorts: race.OwnSorts = ()) -> Player:
+    """Our five sorts and any of yours, a comparison at a time. The result is each one's total.
+
+    A row is the deck, put in order as far as that sort's comparisons can yet tell.
 
     >>> show_race(range(8)).result["insertion"]
     7
     """
-    return Player(sorts.race(drawable(deck, "cv.count_comparisons", ordered=True)))
+    cards = drawable(deck, "cv.count_comparisons", ordered=True)
+    field = race.entrants(sorts) | race.entrants(yours)
+    looks = {name: _looks(name, sort, cards) for name, sort in field.items()}
+    totals = {name: len(pairs) for name, pairs in looks.items()}
+    end = max(totals.values())
+    times = sorted({*totals.values(), *range(1, end, end // _RACE_TICKS + 1)})
+    orders = {name: _known_orders(pairs, len(cards), times) for name, pairs in looks.items()}
+    words = "Each row will be put in order as far as that sort's comparisons can tell."
+    steps = [Step(words, dict.fromkeys(field, tuple(cards)), (), dict.fromkeys(field, 0))]
+    for now in times:
+        rows, marked_at = {}, []
+        for name, order in zip(field, map(next, orders.values())):
+            rows[name] = [cards[i] for i in order] if now < totals[name] else sorted(cards)
+            if 0 < now < totals[name]:
+                marked_at += [(name, order.index(i)) for i in looks[name][now - 1]]
+        done = sorted((name for name in totals if totals[name] <= now), key=totals.__getitem__)
+        words = f"After {plural(now, 'comparison')}, "
+        words += f"finished so far: {', '.join(done)}." if done else "none has finished."
+        counters = {n: f"done in {t}" if t <= now else now for n, t in totals.items()}
+        marked = [rows[name][position] for name, position in marked_at]
+        question = _who_finishes(totals, now)
+        steps.append(
+            Step(words, rows, (), counters, None, marked, (), question, marked_at=marked_at)
+        )
+    return Player(Trace("The sorting race", tuple(steps), result=totals))
+
+
+def _looks(name: str, sort: Callable[..., Any], cards: Deck) -> list[list[int]]:
+    """The positions in the deck of the cards in each comparison, the smaller first."""
+    race.check_sort(name, sort, cards)
+    tally = Tally()
+    tally.log, counted = [], tally.wrap(cards)
+    position = {id(card): i for i, card in enumerate(counted)}
+    try:
+        sort(list(counted))
+    except (TypeError, AttributeError):
+        raise ValueError(
+            f"{name} does more with cards than compare them, so it can't race."
+        ) from None
+    pairs = ({position[id(card)] for card in pair if id(card) in position} for pair in tally.log)
+    return [sorted(sorted(pair), key=cards.__getitem__) for pair in pairs]
+
+
+def _known_orders(looks: list[list[int]], size: int, times: list[int]) -> Iterator[list[int]]:
+    """At each time, the last order, with each card moved behind those known to be smaller."""
+    smaller: list[set[int]] = [set() for _ in range(size)]
+    order, placed = list(range(size)), dict[int, None]()
+
+    def place(card: int) -> None:
+        if card not in placed:
+            for other in sorted(smaller[card].difference(placed), key=order.index):
+                place(other)
+            placed[card] = None
+
+    for before, now in zip([0, *times], times):
+        for pair in looks[before:now]:
+            if len(pair) == 2:
+                smaller[pair[1]].add(pair[0])
+        placed.clear()
+        for card in order:
+            place(card)
+        order = list(placed)
+        yield order
+
+
+def _who_finishes(totals: dict[str, int], now: int) -> Question | None:
+    running = tuple(name for name, total in totals.items() if total >= now)
+    finishing = [name for name in running if totals[name] == now]
+    if len(finishing) != 1 or len(running) < 2:
+        return None
+    why = f"It takes {plural(now, 'comparison')} on this deck."
+    return Question("One sort is about to finish. Which?", running, finishing[0], why)

@@ -1,12 +1,14 @@
 """What the players say about the card trick."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from itertools import accumulate
+from typing import Any
 
-from cardviz.cards.deck import Deck
+from cardviz.cards.deck import Card, Deck, ranks
 from cardviz.cards.words import plural, say
-from cardviz.topics.trick import plain as trick
+from cardviz.topics.trick import plain
+from cardviz.tracing.comparisons import unwrap
+from cardviz.tracing.narration import ask
 from cardviz.tracing.step import Question, Step, Trace
 from cardviz.tracing.story import Story, Variables
 
@@ -15,7 +17,7 @@ MAX_MOVES = 20_000
 EVERY_MOVE_UP_TO = 400
 
 
-def _is_brief(counts: Sequence[int]) -> bool:
+def _shows_every_move(counts: Sequence[int]) -> bool:
     if sum(counts) > MAX_MOVES:
         raise ValueError(
             f"A player makes at most {MAX_MOVES:,} moves, and this rule needs {sum(counts):,}. "
@@ -25,41 +27,39 @@ def _is_brief(counts: Sequence[int]) -> bool:
 
 
 def arranging(counts: Sequence[int]) -> Trace:
-    story = Story("Stacking the trick, backwards", trick.arrange_trick)
-    n, brief = len(counts), _is_brief(counts)
+    story = Story("Stacking the trick, backwards", plain.arrange_trick)
+    n, every_move = len(counts), _shows_every_move(counts)
     made_before = [*accumulate(reversed(counts), initial=0)][::-1]
 
-    def step(words: str, v: Variables, made: int, ask: Question | None = None) -> Step:
+    def step(words: str, v: Variables, made: int, **asking: Any) -> Step:
         table = {"Still to place": tuple(range(1, v.card)), "Deck": Deck(v.deck)}
         counters = {"card": v.card, "moves": made_before[v.card] + made}
-        return Step(words, table, (v.deck[0],), counters, question=ask)
+        return Step(words, table, (v.deck[0],), counters, **asking)
 
-    @story.after("deck.appendleft(card)")
-    def _(v: Variables) -> Step:
+    @story.after("placed")
+    def placed(v: Variables) -> Step:
         return step(f"Undo the reveal of {v.card}: put it back on top.", v, 0)
 
-    @story.after("deck.pop()")
-    def _(v: Variables) -> Step | None:
-        made, count, size = v._ + 1, counts[v.card - 1], len(v.deck)
-        if not brief and made < count:
+    @story.after("moved")
+    def moved(v: Variables) -> Step | None:
+        made, count, size = v.move + 1, counts[v.card - 1], len(v.deck)
+        if not every_move and made < count:
             return None
         words = f"Move {made} of {count}: bring {v.deck[0]} from the bottom to the top."
-        if not brief:
+        if not every_move:
             words = f"Bring the bottom card to the top {plural(count, 'time')}."
         elif size == 1:
             words = f"Move {made} of {count}: a lone card is both bottom and top, so it stays."
-        ask = None
-        if (made == 1 or not brief) and 1 < size <= 13:
-            top = v.deck[(made - count) % size]
-            why = f"{plural(count, 'move')} round {size} cards "
-            why += (
-                f"lift the bottom {plural(count % size, 'card')} to the top, as one block."
-                if count % size
-                else "bring every card back to where it was."
-            )
-            prompt = f"After {plural(count, 'move')} from bottom to top, which card is on top?"
-            ask = Question(prompt, tuple(map(say, sorted(v.deck))), say(top), why)
-        return step(words, v, made, ask)
+        if made < count or not 1 < size <= 13:
+            return step(words, v, made)
+        why = f"Going round {size} cards, {plural(count, 'move')} will "
+        if count % size:
+            why += f"lift the bottom {plural(count % size, 'card')} to the top, as one block."
+        else:
+            why += "bring every card back to where it was."
+        prompt = f"After {plural(count, 'move')} from bottom to top, which card is on top?"
+        question = Question(prompt, tuple(map(say, sorted(v.deck))), say(v.deck[0]), why)
+        return step(words, v, made, question=question, asked_early=count - 1 if every_move else 0)
 
     words = "Start from the end of the trick: every card revealed, and the deck empty."
     opening = Step(
@@ -68,34 +68,52 @@ def arranging(counts: Sequence[int]) -> Trace:
     return story.tell(opening, n, lambda turn: counts[turn - 1])
 
 
-def performing(deck: Deck, counts: Sequence[int]) -> Trace:
-    story = Story("Performing the trick", trick.perform_trick)
-    brief, wanted = _is_brief(counts), sorted(deck)
+def _promised(deck: Deck) -> Sequence[Any]:
+    """1, 2, 3 and so on. Cards with suits, or with words on them, need only come in order."""
+    if all(type(card) is int for card in deck):
+        return range(1, len(deck) + 1)
+    if all(isinstance(card, Card) and not card.suit for card in deck):
+        return ranks(len(deck))
+    return sorted(deck)
+
+
+def performing(deck: Deck, counts: Sequence[int], face_down: bool) -> Trace:
+    story = Story("Performing the trick", plain.perform_trick)
+    every_move, promised = _shows_every_move(counts), _promised(deck)
     made_before = [0, *accumulate(counts)]
+    hidden = ("Deck",) if face_down else ()
     failed = False
 
-    def step(words: str, v: Variables, made: int, card: object) -> Step:
+    def step(words: str, v: Variables, made: int, card: object, **more: Any) -> Step:
         counters = {"turn": v.turn, "moves": made_before[v.turn - 1] + made}
-        return Step(words, {"Deck": Deck(v.deck), "Revealed": v.revealed}, (card,), counters)
+        table = {"Deck": Deck(v.deck), "Revealed": v.revealed}
+        return Step(words, table, (card,), counters, face_down=hidden, **more)
 
-    @story.after("deck.append(deck.popleft())")
-    def _(v: Variables) -> Step | None:
-        made, count = v._ + 1, counts[v.turn - 1]
-        if failed or (not brief and made < count):
+    @story.after("moved")
+    def moved(v: Variables) -> Step | None:
+        made, count = v.move + 1, counts[v.turn - 1]
+        if failed or (not every_move and made < count):
             return None
-        words = f"Move {made} of {count}: {say(v.deck[-1])} goes from the top to the bottom."
-        return step(words if brief else f"Move {count} under.", v, made, v.deck[-1])
+        card = "a card" if face_down else say(v.deck[-1])
+        words = f"Move {made} of {count}: {card} goes from the top to the bottom."
+        return step(words if every_move else f"Move {count} under.", v, made, v.deck[-1])
 
-    @story.after("revealed.append")
-    def _(v: Variables) -> Step | None:
+    @story.after("revealed")
+    def revealed(v: Variables) -> Step | None:
         nonlocal failed
         if failed:
             return None
-        card, expected = v.revealed[-1], wanted[v.turn - 1]
-        failed = card != expected
+        card, expected, count = v.revealed[-1], promised[v.turn - 1], counts[v.turn - 1]
+        failed = unwrap(card) != expected
         words = f"Reveal the top card: it is {say(card)}"
         words += f", not {say(expected)}, so the trick fails here." if failed else ", as promised."
-        return replace(step(words, v, counts[v.turn - 1], card), marked=(card,) * failed)
+        prompt = f"Move {plural(count, 'card')} under. Which card is then revealed?"
+        why = f"{say(card)} is on top after {plural(count, 'move')}."
+        question = ask(prompt, sorted([card, *v.deck]), card, why)
+        early, marked = count if every_move else min(count, 1), (card,) if failed else ()
+        return step(words, v, count, card, marked=marked, question=question, asked_early=early)
 
-    opening = Step("The stacked deck.", {"Deck": deck, "Revealed": ()}, (), {"moves": 0})
+    deck = story.cards(deck)
+    table = {"Deck": deck, "Revealed": ()}
+    opening = Step("The stacked deck.", table, (), {"moves": 0}, face_down=hidden)
     return story.tell(opening, deck, lambda turn: counts[turn - 1])

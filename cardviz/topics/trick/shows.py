@@ -18,11 +18,13 @@ def show_trick(n: int, moves: Rule | None = None) -> Player:
     return Player(trick.arranging(api.move_counts(n, moves)))
 
 
-def show_performance(deck: Cards, moves: Rule | None = None) -> Player:
-    """Perform the trick with a stack, stopping at the first card revealed out of order.
+def show_performance(deck: Cards, moves: Rule | None = None, *, face_down: bool = False) -> Player:
+    """Perform the trick with a stack, stopping at the first reveal that isn't 1, 2, 3 and so on.
+
+    With `face_down`, no card is seen until it is revealed.
 
     >>> show_performance("1 2 3").steps[-1].narration
     'Reveal the top card: it is 2, not 1, so the trick fails here.'
     """
     cards = drawable(deck, "cv.perform_trick", ordered=True)
-    return Player(trick.performing(cards, api.move_counts(len(cards), moves)))
+    return Player(trick.performing(cards, api.move_counts(len(cards), moves), face_down))

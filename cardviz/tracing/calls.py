@@ -1,0 +1,134 @@
+"""One call of a watched function: its variables, and the cards that its statement touches."""
+
+import ast
+from collections import ChainMap, deque
+from collections.abc import Iterator
+from contextlib import suppress
+from types import FrameType, ModuleType
+from typing import Any
+
+from cardviz.tracing.peek import CANNOT_TELL, peek
+from cardviz.tracing.syntax import MEASURES, Statement, called, path
+from cardviz.tracing.table import Reads, Row, Table, Token, face_of, identity, is_same, is_scalar, items_of
+
+_COMPUTED = ast.BinOp | ast.UnaryOp | ast.Compare | ast.Constant
+
+
+class Call:
+    def __init__(
+        self,
+        frame: FrameType,
+        table: Table,
+        statements: dict[int, Statement],
+        indices: list[tuple[str, str]],
+    ) -> None:
+        self.frame, self.table, self.statements, self.indices = frame, table, statements, indices
+        self.title = ""
+        self.statement: Statement | None = None
+        self.reads = Reads()
+        self.writes: list[tuple[Row, int]] = []
+        self.holds: dict[str, Token] = {}  # the variables that are cards
+        self.results: list[Any] = []  # of this statement's calls so far
+        self.returned: list[str] = []  # its finished calls, in words
+        self.is_failing = False
+        self.refresh()
+        given = (self.variables.get(name) for name in frame.f_code.co_varnames)
+        self.arguments = {identity(row): row for row in given if items_of(row) is not None}
+
+    def refresh(self) -> None:
+        """Only between statements: inside one, Python's releases disagree about the variables."""
+        own, everyones = dict(self.frame.f_locals), self.frame.f_globals
+        self.names = ChainMap(own, everyones)
+        self.variables: dict[str, Any] = {}
+        code = self.frame.f_code
+        shared = {name: everyones.get(name) for name in code.co_names if name not in own}
+        shared = {name: value for name, value in shared.items() if isinstance(value, list | deque)}
+        # In the code's order, which is the same in every release.
+        for name in dict.fromkeys((*code.co_varnames, *code.co_cellvars, *code.co_freevars)):
+            if name in own and name != "_":
+                self.variables |= _unpacked(name, own[name])
+        self.variables |= shared
+
+    def begin(self, statement: Statement) -> None:
+        self.statement, self.reads, self.writes, self.results = statement, Reads(), [], []
+        if not statement.is_test:
+            for part in (*statement.parts, *statement.inline):
+                self._read(part)
+        if not statement.inline:  # or else the assignment may never happen
+            self.writes = [
+                place for target, _ in statement.assigns for place in self.places(target)
+            ]
+
+    def places(self, node: ast.AST) -> list[tuple[Row, int]]:
+        """Where a subscript such as `deck[i]` points."""
+        if isinstance(node, ast.Subscript) and not isinstance(node.slice, ast.Slice):
+            with suppress(*CANNOT_TELL):
+                row = self.table.rows[identity(peek(node.value, self.names))]
+                return [(row, range(len(row.tokens))[peek(node.slice, self.names)])]
+        return []
+
+    def cards_in(self, node: ast.AST) -> Iterator[Token]:
+        """The single cards that an expression names. Looking at a card brings it back there."""
+        if places := self.places(node):
+            [(row, position)] = places
+            row.stamps[position] = next(self.table.clock)
+            yield row.tokens[position]
+        elif path(node) in self.holds:
+            yield self.holds[path(node)]
+        elif not isinstance(node, ast.Subscript) and called(node) not in MEASURES:
+            for child in ast.iter_child_nodes(node):
+                yield from self.cards_in(child)
+
+    def _read(self, node: ast.AST) -> None:
+        is_target = isinstance(getattr(node, "ctx", None), ast.Store)
+        if is_target or isinstance(node, ast.Compare) or called(node) in MEASURES:
+            return
+        if isinstance(node, ast.Subscript):
+            try:
+                row = self.table.rows[identity(peek(node.value, self.names))]
+                found = row.tokens[peek(node.slice, self.names)]
+                self.reads.picked += found if isinstance(found, list) else [found]
+            except CANNOT_TELL:
+                self._read(node.value)
+        elif (name := path(node)) in self.holds:
+            self.reads.picked.append(self.holds[name])
+        elif name in self.variables:
+            self.reads.among += self.table.tokens_in(self.variables[name])
+        else:
+            for child in ast.iter_child_nodes(node):
+                self._read(child)
+
+    def hold(self, name: str, candidates: list[Token]) -> None:
+        """Note which card, if any, a variable has just been given."""
+        self.holds.pop(name, None)
+        if name in self.variables and is_scalar(self.variables[name]):
+            face = face_of(self.variables[name])
+            if token := next((token for token in candidates if is_same(token.face, face)), None):
+                self.holds[name] = token
+
+    def follow_assignments(self, statement: Statement) -> None:
+        reads = self.reads
+        for target, value in statement.assigns:
+            name, cards = path(target), [*reads.picked, *reads.taken]
+            if isinstance(value, _COMPUTED) or called(value) in (*MEASURES, "enumerate"):
+                cards = []
+            elif not self.results:  # a call's result is a card only if the call said so
+                cards += reads.among
+            if isinstance(statement.node, ast.For) and self.holds.get(name) in cards:
+                after = cards.index(self.holds[name]) + 1  # of equal cards, the next one along
+                cards = cards[after:] + cards[:after]
+            elif statement.inline and name in self.holds:
+                cards.append(self.holds[name])
+            self.hold(name, cards)
+
+
+def _unpacked(name: str, value: Any) -> dict[str, Any]:
+    """A variable, or the attributes of an object that the learner keeps cards in."""
+    is_holder = hasattr(value, "__dict__") or hasattr(type(value), "__slots__")
+    if not is_holder or is_scalar(value) or isinstance(value, list | tuple | dict | ModuleType):
+        return {name: value}
+    if callable(value):
+        return {}
+    slots = getattr(type(value), "__slots__", ())
+    parts = {slot: getattr(value, slot) for slot in slots if hasattr(value, slot)}
+    return {f"{name}.{key}": part for key, part in (parts | getattr(value, "__dict__", {})).items()}

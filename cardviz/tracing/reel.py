@@ -1,0 +1,64 @@
+"""Keep a watched run's steps: the table, the words, the lit line and the stack of calls."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+
+from cardviz.tracing.calls import Call
+from cardviz.tracing.comparisons import Tally
+from cardviz.tracing.narration import Told
+from cardviz.tracing.picture import Picture
+from cardviz.tracing.step import Step
+
+_CALLS_SHOWN = 8
+
+
+class Reel:
+    """With a `tally`, the counters are comparisons and moves, in place of the variables."""
+
+    def __init__(self, most_steps: int, tally: Tally | None) -> None:
+        self.most_steps, self.tally = most_steps, tally
+        self.steps: list[Step] = []
+        self.shown = Picture()
+        self.moves = 0
+        self._looks_from: int | None = None
+
+    @property
+    def is_full(self) -> bool:
+        return len(self.steps) >= self.most_steps - 1  # the last is kept for the ending
+
+    def _costs(self) -> Mapping[str, int]:
+        return {"comparisons": self.tally.count, "moves": self.moves} if self.tally else {}
+
+    def settle(self) -> None:
+        """A look is kept just before its line runs, so it is counted just after."""
+        if self.tally and self._looks_from is not None:
+            for index in range(self._looks_from, len(self.steps)):
+                self.steps[index] = replace(self.steps[index], counters=self._costs())
+        self._looks_from = None
+
+    def keep(self, told: Told, shown: Picture, line: int | None, stack: list[Call]) -> None:
+        if told.marked and self._looks_from is None:
+            self._looks_from = len(self.steps)
+        calls = []
+        for depth, call in enumerate(stack):
+            calls.append(" " * depth + call.title)
+            calls += [" " * (depth + 1) + words for words in call.returned[-2:]]
+        moved = [token for token in told.moved if token in shown.places]
+        marked = [token for token in dict.fromkeys(told.marked) if token in shown.places]
+        self.shown = shown
+        step = Step(
+            told.words,
+            shown.piles,
+            moved=[token.face for token in moved],
+            counters=self._costs() or shown.counters,
+            line=line,
+            marked=[token.face for token in marked],
+            question=told.question,
+            pointers=shown.pointers,
+            tags=shown.tags,
+            gaps=shown.gaps,
+            calls=tuple(calls[-_CALLS_SHOWN:]) if len(calls) > 1 else (),
+            moved_at=[shown.places[token] for token in moved],
+            marked_at=[shown.places[token] for token in marked],
+        )
+        self.steps.append(step)

@@ -1,0 +1,168 @@
+"""`watch` on other people's algorithms. The same expectations hold on every Python."""
+
+from collections import Counter
+
+import numpy as np
+import pytest
+
+import cardviz as cv
+from tests.tracing import textbook
+from tests.tracing.textbook import EIGHT, ODD, RUNS
+
+
+def words(player):
+    return [step.narration for step in player.steps]
+
+
+def on_table(step):
+    return Counter(card for pile in step.piles.values() for card in pile)
+
+
+def test_a_binary_search_shows_its_pointers_and_its_probes():
+    player = cv.watch(textbook.binary_search, ODD, 9)
+    looks = [step for step in player.steps if step.marked]
+    assert [step.marked for step in looks] == [(11,), (11,), (5,), (5,), (7,), (7,), (9,)]
+    assert looks[3].narration == "5 is less than 9."
+    assert looks[3].pointers == {"lo": ("a", 0), "hi": ("a", 4), "mid": ("a", 2)}
+    assert not any("target" in {*step.pointers, *step.tags} for step in player.steps)
+    asked = [step.question for step in player.steps if step.question]
+    assert [q.answer[9:] for q in asked if "mid" in q.prompt] == ["5", "2", "3", "4"]
+
+
+@pytest.mark.parametrize("name", ["bubble", "lomuto", "insertion", "selection", "heapsort", "shell"])
+def test_each_comparison_is_one_step_and_none_is_made_twice(name):
+    sort, deck, *rest = RUNS[name]
+    looks = [step for step in cv.watch(sort, deck, *rest).steps if step.marked]
+    assert len(looks) == cv.count_comparisons(lambda cards: sort(cards, *rest), deck)
+
+
+def test_lomuto_shows_its_pivot_its_calls_and_a_swap_with_itself():
+    player = cv.watch(textbook.lomuto, [1, 3, 2], 0, 2)
+    assert words(player)[4:9] == [
+        "1 is less than or equal to 2.",
+        "i moves to position 0.",
+        "Swap 1 with itself: it stays where it is.",
+        "3 is greater than 2.",
+        "Swap 3 and 2.",
+    ]
+    assert player.steps[4].tags == {"pivot": ("a", 2)}
+    assert player.steps[9].calls == ("lomuto([1, 3, 2], 0, 2)", " partition(a, 0, 2) → 1")
+    assert player.steps[10].pointers["p"] == ("a", 1)
+
+
+@pytest.mark.parametrize("deck", [EIGHT, [2, 1, 2, 3, 1, 2, 1, 3, 2], "KH 2S 9D AS 4C"], ids=str)
+@pytest.mark.parametrize("sort", [*textbook.SORTS, textbook.mergesort_in_place], ids=lambda f: f.__name__)
+def test_each_card_is_in_one_place(sort, deck):
+    cards = list(cv.parse_deck(deck)) if isinstance(deck, str) else deck
+    if sort is textbook.radix and isinstance(deck, str):
+        cards = deck = [0, 8, 4]
+    steps = cv.watch(sort, deck).steps
+    assert [step.narration for step in steps if on_table(step) != Counter(cards)] == []
+    assert tuple(sorted(cards)) in steps[-1].piles.values()
+    assert any(step.question for step in steps)
+
+
+def test_a_shifted_card_leaves_a_gap_and_the_key_is_in_the_hand():
+    step = cv.watch(textbook.insertion, [5, 2, 7]).steps[4]
+    assert (step.row("a"), step.piles["key"]) == ((None, 5, 7), (2,))
+
+
+def test_real_duplicates_show():
+    def bad_swap(a):
+        a[0] = a[1]
+        a[1] = a[0]
+
+    def shared(left, right, merged):
+        if not left and not right:
+            yield merged
+        for packet, rest in ((left, (left[1:], right)), (right, (left, right[1:]))):
+            if packet:
+                merged.append(packet[0])
+                yield from shared(*rest, merged)
+
+    assert cv.watch(bad_swap, [1, 2]).steps[1].piles["a"] == (2, 2)
+    assert (2, 3, 3) in [step.piles.get("merged") for step in cv.watch(shared, [2], [3], []).steps]
+    results = cv.watch(*RUNS["orders"]).steps[-1].piles
+    assert [len(pile) for pile in results.values()] == [3] * 7
+
+
+def test_a_comparison_that_is_skipped_is_not_shown_and_nothing_runs_twice():
+    calls = Counter()
+
+    def key(card):
+        calls[card] += 1
+        return card
+
+    def looks(a):
+        if a[0] > a[1] and a[1] > a[2]:
+            return 0
+        return key(a[0]) < key(a[2])
+
+    steps = cv.watch(looks, [1, 2, 3]).steps
+    assert [step.marked for step in steps if step.marked] == [(1, 2), (1, 3)]
+    assert calls == {1: 1, 3: 1}
+
+
+def test_one_line_loops_comprehensions_and_locals():
+    player = cv.watch(*RUNS["hoare_scan"])
+    assert player.result == (3, True)
+    assert [step.marked for step in player.steps if step.marked] == [(1,), (3,), (5,), (7,)]
+    assert words(cv.watch(textbook.quick, [2, 3, 1]))[:5] == [
+        "quick starts.",
+        "Put 3 1 in rest.",
+        "Put 1 in low.",
+        "Put 3 in high.",
+        "Call quick([1]).",
+    ]
+
+
+def test_captions_and_chosen_piles(capsys):
+    def deal(deck):
+        piles, spare = [[], []], [9, 9]
+        for i, card in enumerate(deck):
+            #: {card} goes on pile {i % 2 + 1}.
+            piles[i % 2].append(card)
+        deck.clear()  #: Then {missing} happens.
+        return spare[0]  #: The first pile is {piles[0]}, {1 / 3:.1f} of the way.
+
+    player = cv.watch(deal, "AS 10H 7D", piles={"deck": "Deck", "piles": "Pile", "dekc": "Oops"})
+    assert words(player)[-5:-2] == ["A♠ goes on pile 1.", "10♥ goes on pile 2.", "7♦ goes on pile 1."]
+    assert "NameError" in words(player)[-2]
+    assert words(player)[-1] == "The first pile is A♠ 7♦, 0.3 of the way."
+    assert {name for step in player.steps for name in step.piles} == {"Deck", "Pile 1", "Pile 2"}
+    assert player.result == 9 and "#:" not in "".join(player.listing)
+    assert player.listing[player.steps[-3].line - 1].strip() == "piles[i % 2].append(card)"
+    printed = capsys.readouterr().out
+    assert "Then {missing} happens" in printed and "dekc" in printed
+
+
+@pytest.mark.parametrize("deck", ["3 1 2", cv.Deck([3, 1, 2]), np.array([3, 1, 2])], ids=repr)
+@pytest.mark.parametrize("sort", [textbook.bubble, textbook.logged(textbook.bubble)])
+def test_any_kind_of_deck_under_any_decorator(sort, deck):
+    player = cv.watch(sort, deck)
+    assert words(player)[1:3] == ["3 is greater than 1.", "Swap 3 and 1."]
+    assert list(player.result) == [1, 2, 3] and player.listing[0] == "def bubble(a):"
+
+
+def test_text_stays_text_for_a_function_of_text():
+    assert cv.watch(lambda cards: cards + "5", "234").result == "2345"
+    assert cv.watch(lambda word: word[::-1], "at").result == "ta"
+
+
+def test_a_list_in_an_object_and_a_cached_function():
+    player = cv.watch(textbook.Heap([1, 3, 2]).sift, 0, 3)
+    assert player.steps[-1].piles == {"self.items": (3, 1, 2)}
+    for _ in range(2):
+        assert "fibonacci(3) returns 2." in words(cv.watch(textbook.fibonacci, 5))
+
+
+def test_our_own_functions_show_the_plain_algorithm():
+    player = cv.watch(cv.arrange_trick, 5)
+    assert player.result == [3, 1, 4, 5, 2] and "deque" in "".join(player.listing)
+    assert (4, 5, 2, 3) in [step.piles.get("deck") for step in player.steps]
+
+
+def test_a_long_run_still_reaches_its_answer():
+    player = cv.watch(textbook.bubble, list(range(60, 0, -1)))
+    assert len(player.steps) == 1000 and "skipped" in player.steps[-1].narration
+    assert list(player.steps[-1].piles["a"]) == player.result == [*range(1, 61)]
