@@ -54,6 +54,7 @@ from .topics.riffle.panels import explore_order as explore_order
 from .topics.riffle.panels import explore_reach as explore_reach
 from .topics.riffle.panels import explore_riffle as explore_riffle
 from .topics.riffle.panels import explore_route as explore_route
+from .topics.riffle.puzzle import show_riffle_puzzle as show_riffle_puzzle
 from .topics.riffle.shows import show_divisions as show_divisions
 from .topics.riffle.shows import show_faro as show_faro
 from .topics.riffle.shows import show_interleaving as show_interleaving
@@ -84,6 +85,7 @@ from .tracing.step import Question as Question
 from .tracing.step import Step as Step
 from .views.panel import explore as explore
 from .views.player import Player as Player
+from .views.shows import folded as folded
 from .views.shows import show_cards as show_cards
 from .views.shows import watch as watch
 

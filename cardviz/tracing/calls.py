@@ -9,7 +9,17 @@ from typing import Any
 
 from cardviz.tracing.peek import CANNOT_TELL, peek
 from cardviz.tracing.syntax import MEASURES, Statement, called, path
-from cardviz.tracing.table import Reads, Row, Table, Token, face_of, identity, is_same, is_scalar, items_of
+from cardviz.tracing.table import (
+    Reads,
+    Row,
+    Table,
+    Token,
+    face_of,
+    identity,
+    is_same,
+    is_scalar,
+    items_of,
+)
 
 _COMPUTED = ast.BinOp | ast.UnaryOp | ast.Compare | ast.Constant
 
@@ -54,6 +64,9 @@ class Call:
         if not statement.is_test:
             for part in (*statement.parts, *statement.inline):
                 self._read(part)
+        for target, value in statement.assigns:
+            if path(target):  # as in `pivot, rest = deck[0], deck[1:]`, where the pivot has a twin
+                self.reads.used.update(row.tokens[position] for row, position in self.places(value))
         if not statement.inline:  # or else the assignment may never happen
             self.writes = [
                 place for target, _ in statement.assigns for place in self.places(target)

@@ -60,7 +60,10 @@ def about_cards(statement: Statement, change: Change, before: Picture, after: Pi
         words = " and ".join(f"{_named(tokens)} in {name}" for name, tokens in parts.items())
         moved, question = [put.token for put in puts if not put.is_new], None
         if moved and len(rows) == 1 and len(moved) < len(before.places) - 1:
-            faces, prompt = [t.face for t in before.places], f"Which card goes first into {after.names[rows[0]]}?"
+            faces, prompt = (
+                [t.face for t in before.places],
+                f"Which card goes first into {after.names[rows[0]]}?",
+            )
             question = ask(prompt, faces, moved[0].face, f"Put {words}.")
         return Told(f"Put {words}.", moved, question)
     taken = [(row, t) for row, t in change.taken if row in before.names and t not in row.tokens]

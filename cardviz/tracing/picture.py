@@ -75,6 +75,16 @@ def picture(table: Table, stack: list[Call], chosen: Mapping[str, str] | None) -
         for position, (token, stamp) in enumerate(zip(row.tokens, row.stamps)):
             if not is_record and (token not in latest or stamp > latest[token][0]):
                 latest[token] = stamp, row, position
+    # A card taken out of a copy, or into the hand, doesn't turn up again in an older list.
+    held = {token for call in stack for token in call.holds.values()}
+    for row, *_ in rows:
+        for token, stamp in row.gone.items():
+            if (
+                token in latest
+                and stamp > latest[token][0]
+                and (stamp == row.born or token in held)
+            ):
+                latest[token] = stamp, row, -1
     # Of a recursive function, only the newest call shows its rows. The others' cards wait.
     active = list({call.frame.f_code: call for call in stack}.values())
     pointers, indexed = _pointers(table, stack[-1])

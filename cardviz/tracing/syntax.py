@@ -164,7 +164,9 @@ def indices(code: CodeType, names: Mapping[str, Any], within: tuple[CodeType, ..
         helper = inspect.unwrap(helper) if callable(helper) else None
         is_theirs = isinstance(helper, FunctionType) and helper.__module__ == names.get("__name__")
         if helper and is_theirs and helper.__code__ not in (code, *within):
-            pairs += _passed(call, helper.__code__, indices(helper.__code__, names, (code, *within)))
+            pairs += _passed(
+                call, helper.__code__, indices(helper.__code__, names, (code, *within))
+            )
     recursions = [call for call in calls if called(call) == code.co_name]
     sizes = _sizes(function, flows) - {path(node.slice) for node in subscripts}
     found: dict[tuple[str, str], None] = {}

@@ -68,6 +68,8 @@ class Row:
     items: list[Any] = field(default_factory=list)
     tokens: list[Token] = field(default_factory=list)
     stamps: list[int] = field(default_factory=list)  # when each card was put here
+    gone: dict[Token, int] = field(default_factory=dict)  # the stamps of cards taken out
+    born: int = 0
 
 
 @dataclass
@@ -106,6 +108,7 @@ class Table:
     def __init__(self) -> None:
         self.rows: dict[object, Row] = {}
         self.clock = count(1)
+        self._values: dict[object, Any] = {}
 
     def tokens_in(self, value: Any) -> list[Token]:
         rows = (self.rows.get(identity(part)) for _, part in rows_in("", value))
@@ -126,13 +129,14 @@ class Table:
     ) -> Change:
         """Catch up with the lists in `values`. `writes` count even if they changed nothing."""
         rows: dict[object, Row] = {}
-        records = set()
-        for value in values:
+        records, now = set(), next(self.clock)
+        known, self._values = self._values, {identity(value): value for value in values}
+        for key, value in self._values.items():
             for _, part in rows_in("", value):
-                if identity(part) not in self.rows and part is not value and len(part) > 1:
+                if key in known and identity(part) not in self.rows and len(part) > 1:
                     records.add(identity(part))  # such as results.append(order[:]), a real copy
                 if identity(part) not in rows:
-                    rows[identity(part)] = self.rows.get(identity(part)) or Row(part)
+                    rows[identity(part)] = self.rows.get(identity(part)) or Row(part, born=now)
         new = [row for key, row in rows.items() if key not in self.rows]
         self.rows = rows
 
@@ -145,19 +149,22 @@ class Table:
                 or len(items) != len(row.items)
                 or any(map(operator.is_not, items, row.items))
             ):
-                before = list(row.tokens)
+                before, stamps = list(row.tokens), dict(zip(row.tokens, row.stamps))
                 positions, taken = _clear(row, list(items), written)
                 if positions or taken:
                     change.before[row] = before
                 change.taken.extend((row, token) for token in taken)
+                row.gone |= {token: stamps[token] for token in taken}
                 reads.taken += taken
                 vacant += [(row, position) for position in positions]
 
-        now = next(self.clock)
+        places = Counter(row for row, _ in vacant)
         for row, position in vacant:
             face = row.tokens[position].face
-            # A list that grows by a card which it already has really holds it twice.
-            besides = row.tokens if len(row.tokens) != len(change.before[row]) else ()
+            # Only one card written over another can be moving within its row. Otherwise a list
+            # that gains a card which it already has really holds it twice.
+            overwrites = places[row] == 1 and len(row.tokens) == len(change.before[row])
+            besides = () if overwrites else row.tokens
             token = None if identity(row.owner) in records else reads.claim(face, besides)
             row.tokens[position], row.stamps[position] = token or row.tokens[position], now
             change.puts.append(Put(row, position, row.tokens[position], token is None))

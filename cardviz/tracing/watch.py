@@ -187,9 +187,12 @@ class Watcher:
             caller = self.stack[-1]
             caller.results.append(value)
             caller.returned.append(f"{call.title} → {brief(value)}")
-            handed = [*self.table.tokens_in(value), *call.reads.picked, *call.reads.taken]
-            caller.reads.picked[:0] = handed
-            caller.reads.used -= set(handed)
+            handed, reads = self.table.tokens_in(value), caller.reads
+            reads.picked = [token for token in reads.picked if token not in handed]
+            if items_of(value) is None:
+                reads.picked += [*call.reads.picked, *call.reads.taken]
+            reads.among[:0] = handed
+            reads.used.difference_update(handed)
             if (value is not None or caption) and not self.moves_only:
                 self._keep(Told(caption or f"{call.title} returns {spoken(value)}."))
 

@@ -41,7 +41,9 @@ def lay_out(film: Film, table_width: int) -> Layout:
             h = drop + slot.lanes * LANE if slot.lanes else HEIGHT
             # Positions are easier to follow in one line, so only a phone wraps them.
             length = 2000 if slot.is_spread and table_width > TABLE_WIDTHS[-1] else room
-            points, feet = _row(slot, length, SPREAD if slot.is_spread or is_roomy else fan, h, drop)
+            points, feet = _row(
+                slot, length, SPREAD if slot.is_spread or is_roomy else fan, h, drop
+            )
         labels = [s.x + s.w for key in slot.headings for s in shapes.heading(*key)]
         inset = slot.overhang * 2 // 3
         extent = int(max(w + max(px for px, _ in points), *labels)) + 2 * inset

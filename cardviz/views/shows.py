@@ -1,8 +1,9 @@
-"""The engine's own pictures: a still of some cards, and a player of anybody's function."""
+"""The engine's own pictures: a still of some cards, a folded answer, and a player of anybody's function."""
 
 from collections.abc import Callable, Iterable, Mapping, Sized
 from contextlib import suppress
 from dataclasses import dataclass
+from html import escape
 from typing import Any
 
 from cardviz.cards.deck import Cards, Deck
@@ -34,6 +35,34 @@ def show_cards(decks: Cards | Mapping[str, Cards], *, marked: Cards = ()) -> _Pi
     named = decks if isinstance(decks, Mapping) else {"Deck": decks}
     piles = {str(name): drawable(deck, "print") for name, deck in named.items()}
     return _Picture(Step("", piles, marked=packet(marked)))
+
+
+@dataclass(frozen=True, repr=False)
+class _Folded:
+    label: str
+    things: tuple[Any, ...]
+
+    def __repr__(self) -> str:
+        return "\n".join([f"{self.label}:", *map(str, self.things)])
+
+    def _repr_html_(self) -> str:
+        inside = "".join(
+            thing._repr_html_()
+            if hasattr(thing, "_repr_html_")
+            else f'<pre class="mathjax_ignore" style="white-space:pre-wrap">{escape(str(thing))}</pre>'
+            for thing in self.things
+        )
+        summary = f'<summary style="cursor:pointer;font-weight:600">{escape(self.label)}</summary>'
+        return f'<details style="width:100%">{summary}{inside}</details>'
+
+
+def folded(*things: Any, label: str = "Answer") -> _Folded:
+    """Text, pictures or players that stay out of sight until the reader asks for them.
+
+    >>> folded(6 * 7)._repr_html_()[:8]
+    '<details'
+    """
+    return _Folded(label, things)
 
 
 def _as_list(arg: Any) -> Any:

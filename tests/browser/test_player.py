@@ -171,4 +171,6 @@ def test_the_code_is_coloured_and_grows_in_full_screen(show):
     code = page.locator(".cv-code")
     assert code.get_by_text("while").evaluate(style, "color") != code.evaluate(style, "color")
     page.get_by_label("Full screen").click()
-    page.wait_for_function("parseFloat(getComputedStyle(document.querySelector('.cv-code')).fontSize) > 18")
+    page.wait_for_function(
+        "parseFloat(getComputedStyle(document.querySelector('.cv-code')).fontSize) > 18"
+    )

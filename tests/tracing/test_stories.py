@@ -1,13 +1,13 @@
 import dataclasses
 from collections import Counter
-
 from itertools import pairwise
-from tests.tracing.textbook import bubble, mergesort_in_place, radix
+
 import pytest
 
 import cardviz as cv
 from cardviz.topics.sorts.plain import SORTS
 from cardviz.tracing.story import Story
+from tests.tracing.textbook import bubble, mergesort_in_place, radix
 
 
 @pytest.mark.parametrize("name", SORTS)
@@ -157,7 +157,11 @@ def test_every_comparison_is_a_step_whose_words_are_true(name):
     looks = [step for step in steps if step.marked]
     for step in looks:
         one, other = step.marked
-        truths = {f"{one} is less than {other}.": one < other, f"{one} is not less than {other}.": one >= other, f"{one} is greater than {other}.": one > other}
+        truths = {
+            f"{one} is less than {other}.": one < other,
+            f"{one} is not less than {other}.": one >= other,
+            f"{one} is greater than {other}.": one > other,
+        }
         assert truths[step.narration]
     counts = [step.counters["comparisons"] for step in looks]
     assert sorted(set(counts)) == [*range(1, cv.count_comparisons(SORTS[name], deck) + 1)]

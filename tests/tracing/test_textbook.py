@@ -29,7 +29,9 @@ def test_a_binary_search_shows_its_pointers_and_its_probes():
     assert [q.answer[9:] for q in asked if "mid" in q.prompt] == ["5", "2", "3", "4"]
 
 
-@pytest.mark.parametrize("name", ["bubble", "lomuto", "insertion", "selection", "heapsort", "shell"])
+@pytest.mark.parametrize(
+    "name", ["bubble", "lomuto", "insertion", "selection", "heapsort", "shell"]
+)
 def test_each_comparison_is_one_step_and_none_is_made_twice(name):
     sort, deck, *rest = RUNS[name]
     looks = [step for step in cv.watch(sort, deck, *rest).steps if step.marked]
@@ -51,7 +53,9 @@ def test_lomuto_shows_its_pivot_its_calls_and_a_swap_with_itself():
 
 
 @pytest.mark.parametrize("deck", [EIGHT, [2, 1, 2, 3, 1, 2, 1, 3, 2], "KH 2S 9D AS 4C"], ids=str)
-@pytest.mark.parametrize("sort", [*textbook.SORTS, textbook.mergesort_in_place], ids=lambda f: f.__name__)
+@pytest.mark.parametrize(
+    "sort", [*textbook.SORTS, textbook.mergesort_in_place], ids=lambda f: f.__name__
+)
 def test_each_card_is_in_one_place(sort, deck):
     cards = list(cv.parse_deck(deck)) if isinstance(deck, str) else deck
     if sort is textbook.radix and isinstance(deck, str):
@@ -126,7 +130,11 @@ def test_captions_and_chosen_piles(capsys):
         return spare[0]  #: The first pile is {piles[0]}, {1 / 3:.1f} of the way.
 
     player = cv.watch(deal, "AS 10H 7D", piles={"deck": "Deck", "piles": "Pile", "dekc": "Oops"})
-    assert words(player)[-5:-2] == ["A♠ goes on pile 1.", "10♥ goes on pile 2.", "7♦ goes on pile 1."]
+    assert words(player)[-5:-2] == [
+        "A♠ goes on pile 1.",
+        "10♥ goes on pile 2.",
+        "7♦ goes on pile 1.",
+    ]
     assert "NameError" in words(player)[-2]
     assert words(player)[-1] == "The first pile is A♠ 7♦, 0.3 of the way."
     assert {name for step in player.steps for name in step.piles} == {"Deck", "Pile 1", "Pile 2"}

@@ -49,7 +49,8 @@ def test_recursive_generators_end_in_the_outermost_call():
     player = cv.watch(merges, (1,), (2,))
     assert player.result == [(1, 2), (2, 1)]
     assert [s.piles["yielded"] for s in player.steps if "yielded" in s.piles] == player.result
-    assert (player.steps[-1].piles["left"], player.steps[-1].piles["right"]) == ((1,), (2,))
+    assert player.steps[-1].piles == {"answer[0]": (1, 2), "answer[1]": (2, 1)}
+    assert player.steps[-1].calls == ()
     assert not any(" in left" in step.narration for step in player.steps)
 
 

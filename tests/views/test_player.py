@@ -5,11 +5,11 @@ import pytest
 from PIL import Image, ImageColor
 
 import cardviz as cv
-from cardviz.topics.sorts.plain import SORTS
 from cardviz.cards.words import label
-from tests.tracing import textbook
+from cardviz.topics.sorts.plain import SORTS
 from cardviz.views import shapes
 from cardviz.views.layout import TABLE_WIDTHS, lay_out, positions, scene
+from tests.tracing import textbook
 
 PACK = cv.new_deck(seed=1)
 PLAYERS = {
@@ -41,7 +41,9 @@ def test_every_step_draws_its_own_cards_on_the_table(name):
     film, layouts = player._film, [lay_out(player._film, width) for width in TABLE_WIDTHS]
     for index, (step, frame) in enumerate(zip(player.steps, film.frames, strict=True)):
         drawn = {
-            film.headings[heading][0]: [film.sprites[sprite][0] for sprite in sprites if sprite is not None]
+            film.headings[heading][0]: [
+                film.sprites[sprite][0] for sprite in sprites if sprite is not None
+            ]
             for heading, sprites in frame.slots.values()
             if film.headings[heading][1] != "tree"
         }

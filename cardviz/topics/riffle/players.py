@@ -55,7 +55,11 @@ def interleaving(left: Packet, right: Packet, which: int) -> Trace:
         counters = {"placed": f"{len(v.merged)} of {len(v.hands)}"}
         table = _table(v.left, v.right, "Merged", v.merged)
         card = v.merged[-1]
-        choices = [card, *v.left[:1], *v.right[:2]] if v.hand == "L" else [*v.left[:2], card, *v.right[:1]]
+        choices = (
+            [card, *v.left[:1], *v.right[:2]]
+            if v.hand == "L"
+            else [*v.left[:2], card, *v.right[:1]]
+        )
         prompt = f"The next card comes from the {side} packet. Which is it?"
         why = "A packet keeps its order, so its top card goes first."
         question = ask(prompt, choices, card, why)
