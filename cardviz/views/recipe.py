@@ -54,7 +54,10 @@ class Recipe:
     def __init__(self, function: Callable[..., Any], given: Mapping[str, Any]) -> None:
         signature = inspect.signature(function)
         self.function, self.takes_ax = function, "ax" in signature.parameters
-        self.given = {k: list(v) if isinstance(v, Iterator) else v for k, v in given.items()}
+        self.given: dict[str, Any] = {
+            name: list(short) if isinstance(short, Iterator) else short
+            for name, short in given.items()
+        }
         self._blank: Any = None
         self._defaults = {name: each.default for name, each in signature.parameters.items()}
         for name, default in self._defaults.items():
