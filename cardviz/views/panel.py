@@ -105,9 +105,12 @@ class Panel(widgets.VBox):  # type: ignore[misc]
             or (isinstance(control, Text) and control.rows == 1)
             or (isinstance(control, Tick) and control.value)
         )
-        words = f"{plain_text(settings)}. {HOW_TO_RUN}" if settings else HOW_TO_RUN
-        html = f'<p class="cardviz-settings"><em>{words}</em></p>{self._view.html(still=True)}'
+        html = self._view.html(still=True)
         text = "\n".join(filter(None, [settings, self._view.note, str(self._view.picture)]))
+        if not self._controls:  # only a picture, so it needs no kernel
+            return {"text/html": html, "text/plain": text}
+        words = f"{plain_text(settings)}. {HOW_TO_RUN}" if settings else HOW_TO_RUN
+        html = f'<p class="cardviz-settings"><em>{words}</em></p>{html}'
         return {**(super()._repr_mimebundle_() or {}), "text/html": html, "text/plain": text}
 
 

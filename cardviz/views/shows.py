@@ -1,4 +1,4 @@
-"""The engine's own pictures: a still of some cards, a folded answer, and a player of anybody's function."""
+"""The engine's own pictures: some cards, a folded answer, and a player of anybody's function."""
 
 from collections.abc import Callable, Iterable, Mapping, Sized
 from contextlib import suppress
@@ -49,7 +49,7 @@ class _Folded:
         inside = "".join(
             thing._repr_html_()
             if hasattr(thing, "_repr_html_")
-            else f'<pre class="mathjax_ignore" style="white-space:pre-wrap">{escape(str(thing))}</pre>'
+            else f'<pre class="mathjax_ignore">{escape(str(thing))}</pre>'
             for thing in self.things
         )
         summary = f'<summary style="cursor:pointer;font-weight:600">{escape(self.label)}</summary>'

@@ -202,3 +202,9 @@ def test_without_matplotlib_a_chart_says_so_and_notes_remain():
     ).splitlines()
     assert len(lines) == 14 and all("needs matplotlib" in line for line in lines[:12])
     assert lines[-1] == "k! = 120"
+
+
+def test_with_no_controls_it_is_only_a_picture():
+    shown = cv.explore(lambda ax: ax.set_title("Plain"))._repr_mimebundle_()
+    assert shown.keys() == {"text/html", "text/plain"}
+    assert 'alt="Plain"' in shown["text/html"] and "Run All" not in shown["text/html"]
