@@ -3,6 +3,7 @@
 import json
 
 import nbformat
+from nbformat.sign import NotebookNotary
 from playwright.sync_api import expect
 
 from tests.browser.harness import jupyterlab
@@ -11,14 +12,17 @@ WIDGET_VIEW = "application/vnd.jupyter.widget-view+json"
 PANELS = "import cardviz as cv", "cv.explore_trick()", "cv.explore_growth()"
 
 
-def add_widget_views(source, target):
-    """As a server without cardviz's extension saves it."""
+def add_widget_views(source, target, data_dir):
+    """As a server without cardviz's extension saves it: trusted, or no widget would be tried."""
     notebook = nbformat.read(source, 4)
     for cell in notebook.cells:
         for output in cell.outputs:
             view = {"model_id": "0" * 32, "version_major": 2, "version_minor": 0}
             output.data[WIDGET_VIEW] = view
     nbformat.write(notebook, target)
+    notary = NotebookNotary(data_dir=str(data_dir))
+    notary.sign(nbformat.read(target, 4))
+    notary.store.close()
 
 
 def test_saved_panels_reopen_as_their_stills(page, tmp_path):
@@ -34,7 +38,7 @@ def test_saved_panels_reopen_as_their_stills(page, tmp_path):
     saved, older = lab.folder / "mine.ipynb", lab.folder / "older.ipynb"
     assert WIDGET_VIEW not in saved.read_text(encoding="utf-8")
     assert all(cell["outputs"] for cell in json.loads(saved.read_bytes())["cells"][1:])
-    add_widget_views(saved, older)
+    add_widget_views(saved, older, tmp_path / "jupyter_data_dir")
     before = older.read_bytes()
 
     with jupyterlab(tmp_path, windowingMode="none") as lab:
@@ -43,6 +47,6 @@ def test_saved_panels_reopen_as_their_stills(page, tmp_path):
             for cell in page.locator(".jp-CodeCell").all()[1:]:
                 expect(cell.locator("img, canvas").first).to_be_attached(timeout=60_000)
             expect(page.get_by_text("model not found")).to_have_count(0)
-        # Only a trusted notebook runs its players.
-        expect(page.locator(".cardviz-player canvas").first).to_be_attached(timeout=60_000)
+            # Only a trusted notebook runs its players.
+            expect(page.locator(".cardviz-player canvas").first).to_be_attached(timeout=60_000)
     assert older.read_bytes() == before
