@@ -5,7 +5,7 @@ channels:
 dependencies:
   - python>=3.11
   - click>=8.2
-  - ipykernel>=6.29
+  - ipykernel>=6.29.5
   - ipywidgets>=8.1
   - jupyterlab>=4.4
   - latex2mathml>=3.77

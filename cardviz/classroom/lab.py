@@ -124,6 +124,7 @@ def _read_record(folder: Path) -> dict[str, str]:
 def _trust(lesson: bytes) -> None:
     """So that its players are live before it is run."""
     notary = NotebookNotary()
+    Path(notary.data_dir).mkdir(parents=True, exist_ok=True)  # nbformat 5.10 expects it
     notary.sign(nbformat.reads(lesson.decode(), nbformat.NO_CONVERT))
     notary.store.close()
 
