@@ -4,6 +4,7 @@ import ast
 from collections import ChainMap, deque
 from collections.abc import Iterator
 from contextlib import suppress
+from numbers import Real
 from types import FrameType, ModuleType
 from typing import Any
 
@@ -42,8 +43,9 @@ class Call:
         self.returned: list[str] = []  # its finished calls, in words
         self.is_failing = False
         self.refresh()
-        given = (self.variables.get(name) for name in frame.f_code.co_varnames)
-        self.arguments = {identity(row): row for row in given if items_of(row) is not None}
+        given = {name: self.variables.get(name) for name in frame.f_code.co_varnames}
+        self._given = given  # kept alive, so that no other list takes their ids
+        self.arguments = {identity(v): name for name, v in given.items() if items_of(v) is not None}
 
     def refresh(self) -> None:
         """Only between statements: inside one, Python's releases disagree about the variables."""
@@ -61,7 +63,10 @@ class Call:
 
     def begin(self, statement: Statement) -> None:
         self.statement, self.reads, self.writes, self.results = statement, Reads(), [], []
-        if not statement.is_test:
+        counts = any(
+            self._is_sum(value) and not path(target) for target, value in statement.assigns
+        )
+        if not statement.is_test and not counts:
             for part in (*statement.parts, *statement.inline):
                 self._read(part)
         for target, value in statement.assigns:
@@ -92,11 +97,25 @@ class Call:
             for child in ast.iter_child_nodes(node):
                 yield from self.cards_in(child)
 
+    def _is_sum(self, node: ast.AST) -> bool:
+        """Whether it works out a number, which is no card even if it equals one."""
+        match node:
+            case ast.ListComp(item) | ast.GeneratorExp(item):
+                return isinstance(item, _COMPUTED)
+            case ast.BinOp(left, ast.Add() | ast.Mult(), right):
+                for side in (right, left) if isinstance(node.op, ast.Add) else (node,):
+                    with suppress(*CANNOT_TELL):
+                        return isinstance(peek(side, self.names), Real)
+                return False
+        return isinstance(node, _COMPUTED) or called(node) in MEASURES
+
     def _read(self, node: ast.AST) -> None:
         is_target = isinstance(getattr(node, "ctx", None), ast.Store)
-        if is_target or isinstance(node, ast.Compare) or called(node) in MEASURES:
+        if is_target or self._is_sum(node):
             return
-        if isinstance(node, ast.Subscript):
+        if isinstance(node, ast.BinOp) and isinstance(node.op, ast.Mult):  # as in [card] * count
+            self._read(node.right if isinstance(node.right, ast.List) else node.left)
+        elif isinstance(node, ast.Subscript):
             try:
                 row = self.table.rows[identity(peek(node.value, self.names))]
                 found = row.tokens[peek(node.slice, self.names)]

@@ -64,6 +64,9 @@ def _rows(table: Table, stack: list[Call], chosen: Mapping[str, str] | None) -> 
                 if row not in seen and (is_column or row not in columns):
                     if chosen is not None:
                         key = f"{chosen[name]} {number}" if is_column else chosen[name]
+                    elif call.frame.f_code is stack[0].frame.f_code:
+                        # A recursion may pass its lists round, as the towers of Hanoi do.
+                        key = stack[0].arguments.get(identity(row.owner), key)
                     yield _Named(row, key, call, is_column, is_record)
             seen.update(row for _, row in rows if row not in columns or rows[0][0] != name)
 

@@ -14,7 +14,7 @@ from numbers import Real
 from typing import Any, NamedTuple
 
 from cardviz.cards.deck import RANKS, Card
-from cardviz.cards.words import brief
+from cardviz.cards.words import brief, label
 from cardviz.tracing.comparisons import unwrap
 from cardviz.tracing.step import MAX_CARDS
 
@@ -40,8 +40,17 @@ def face_of(item: Any) -> Any:
     item = unwrap(item)
     if type(item).__module__ == "numpy" and not item.shape:
         item = item.item()
+    if _is_labelled(item):
+        return "".join(map(label, item))
+    if type(item).__repr__ is object.__repr__ and getattr(item, "__dict__", None):
+        return " ".join(map(brief, vars(item).values()))  # and not its address
     too_long = isinstance(item, int) and abs(item) > 10**30
     return item if is_scalar(item) and not too_long else sys.intern(brief(item))
+
+
+def _is_labelled(item: Any) -> bool:
+    """A pair such as (2, "a") is one card, with a letter to tell it from its equals."""
+    return isinstance(item, tuple) and [type(part) is str for part in item] == [False, True]
 
 
 def is_scalar(value: Any) -> bool:
@@ -214,7 +223,12 @@ def rows_in(name: str, value: Any) -> Iterator[tuple[str, Any]]:
     items = items_of(value)
     if items is None or len(items) > MAX_CARDS:
         return
-    if not len(items) or isinstance(items[0], str) or items_of(items[0]) is None:
+    if (
+        not len(items)
+        or isinstance(items[0], str)
+        or _is_labelled(items[0])
+        or items_of(items[0]) is None
+    ):
         yield name, value
     elif all(items_of(item) is not None for item in items):
         if sum(map(len, items)) <= 2 * MAX_CARDS:

@@ -93,12 +93,14 @@ class Watcher:
         self._update(reads)
         # A list that all the calls work on goes by its name.
         shared = self.root.arguments if self.root else {}
+        calling = self.stack[-2].statement if len(self.stack) > 1 else None
+        loops_in_line = calling and (calling.repeats or calling.holds(syntax.SCOPES))
         arguments = []
         for name in code.co_varnames[: code.co_argcount]:
-            call.hold(name, reads.picked)
+            call.hold(name, reads.picked + reads.among if loops_in_line else reads.picked)
             value = call.variables.get(name)
             if name in call.variables:
-                arguments.append(name if identity(value) in shared else brief(value))
+                arguments.append(shared.get(identity(value)) or brief(value))
         if len(self.stack) > 1:
             caller = self.stack[-2]
             caller.results = [r for r in caller.results if identity(r) not in call.arguments]
@@ -159,6 +161,8 @@ class Watcher:
         self.reel.moves += told.moves
         if not told.words and sets_variables:
             told = narration.about_variables(call, statement, old, after)
+        if not told.words and statement.swaps and after.piles != before.piles:
+            told = Told(f"Line {self.line} rearranges the piles.")
         if words := self._caption(caption, told.words):
             self._keep(told._replace(words=words), after)
             if isinstance(node, ast.While) and statement.repeats and not goes_on:
@@ -246,7 +250,7 @@ class Watcher:
             ending = "it returns nothing" if answer is None else f"its answer is {brief(answer)}"
             words = self.last_words or f"It ends, and {ending}."
         if was_full:
-            words += " The run is too long to show in full, so the replay skipped to its end."
+            words = f"The run is too long to show in full, so the replay skipped ahead. {words}"
         if self.root is None:  # it has no Python of its own to watch
             piles = {
                 name: tuple(map(face_of, items_of(row))) for name, row in rows_in("answer", answer)

@@ -1,6 +1,6 @@
 """The engine's own pictures: some cards, a folded answer, and a player of anybody's function."""
 
-from collections.abc import Callable, Iterable, Mapping, Sized
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 from html import escape
@@ -65,12 +65,29 @@ def folded(*things: Any, label: str = "Answer") -> _Folded:
     return _Folded(label, things)
 
 
-def _as_list(arg: Any) -> Any:
-    """A `Deck` or deck text as a list that can be changed. A plain word, such as "at", is none."""
+def _as_cards(arg: Any, *, alone: bool) -> Any:
+    """A `Deck` or deck text as a list that can be changed; a single card may stand `alone`.
+
+    A plain word, such as "at", is no deck.
+    """
     if isinstance(arg, str) and not (arg.isalpha() and arg.islower()):
         with suppress(DeckError):
-            return list(parse_deck(arg))
+            cards = list(parse_deck(arg))
+            return cards[0] if alone and len(cards) == 1 else cards
     return list(arg) if isinstance(arg, Deck) else arg
+
+
+def _readings(function: Any, args: tuple[Any, ...]) -> Iterator[tuple[Any, tuple[Any, ...]]]:
+    """What a call may mean, likeliest first. The last is the call just as it was given."""
+    plain = function.__wrapped__ if hasattr(function, "__plain__") else function
+    # After the first argument, one card is most often a card to look for.
+    first = tuple(_as_cards(arg, alone=index > 0) for index, arg in enumerate(args))
+    lists = tuple(_as_cards(arg, alone=False) for arg in args)
+    yield plain, first
+    if list(map(type, lists)) != list(map(type, first)):
+        yield plain, lists
+    if plain is not function or list(map(type, lists)) != list(map(type, args)):
+        yield function, args
 
 
 def watch(
@@ -92,21 +109,18 @@ def watch(
     """
     if not callable(function):
         raise TypeError("Give the function's name, then its arguments: cv.watch(my_sort, [3, 1]).")
-    if hasattr(function, "__plain__"):  # one of ours, behind its checks
-        function = function.__wrapped__  # type: ignore[attr-defined]
     if piles is not None and not isinstance(piles, Mapping):
         piles = {name: name for name in ([piles] if isinstance(piles, str) else piles)}
-    lists = tuple(map(_as_list, args))
-    for arg in lists:
-        if isinstance(arg, Sized) and not isinstance(arg, str) and items_of(arg) is not None:
-            check_drawable(len(arg), "a plain call")
-    trace, outcome = (watcher := Watcher(piles)).run(function, lists)
-    was_converted = any(new is not old for new, old in zip(lists, args))
-    if was_converted and isinstance(outcome.error, TypeError | AttributeError):
-        # It may be written for strings, or need a deck that can be hashed.
-        second = (other := Watcher(piles)).run(function, args)
-        if not second[1].error:
-            watcher, (trace, outcome) = other, second
+    runs = []
+    for meant, cards in _readings(function, args):
+        for row in filter(None, map(items_of, cards)):
+            check_drawable(len(row), "a plain call")
+        watcher = Watcher(piles)
+        trace, outcome = watcher.run(meant, cards)
+        runs.append((watcher, trace, outcome))
+        if not isinstance(outcome.error, TypeError | AttributeError):
+            break
+    watcher, trace, outcome = runs[0] if outcome.error else runs[-1]
     print(outcome.printed, end="")
     for note in dict.fromkeys(watcher.notes):
         print(note)

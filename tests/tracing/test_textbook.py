@@ -174,3 +174,37 @@ def test_a_long_run_still_reaches_its_answer():
     player = cv.watch(textbook.bubble, list(range(60, 0, -1)))
     assert len(player.steps) == 1000 and "skipped" in player.steps[-1].narration
     assert list(player.steps[-1].piles["a"]) == player.result == [*range(1, 61)]
+
+
+def test_a_count_is_no_card_even_when_it_equals_one():
+    def tally(a):
+        counts = [0] * (max(a) + 1)
+        for card in a:
+            counts[card] += 1
+        doubles = [2 * card for card in a]
+        return len(doubles)
+
+    steps = cv.watch(tally, [2, 0, 2, 1]).steps
+    assert {step.piles["a"] for step in steps} == {(2, 0, 2, 1)}
+    assert (steps[-1].piles["counts"], steps[-1].piles["doubles"]) == ((1, 1, 2), (4, 0, 4, 2))
+
+
+def test_the_towers_of_hanoi_keep_their_names():
+    def hanoi(n, a, b, c):
+        if n:
+            hanoi(n - 1, a, c, b)
+            c.append(a.pop())
+            hanoi(n - 1, b, a, c)
+
+    assert [said for said in words(cv.watch(hanoi, 2, [2, 1], [], [])) if "Move" in said] == [
+        "Move 1 from a to b.",
+        "Move 2 from a to c.",
+        "Move 1 from b to c.",
+    ]
+
+
+def test_labelled_cards_a_typed_target_and_our_own_options():
+    assert "Swap 2a and 1b." in words(cv.watch(textbook.bubble, [(2, "a"), (1, "b")]))
+    assert cv.watch(textbook.binary_search, "AS 2S 3S", "3S").result == 2
+    assert cv.watch(textbook.merge, "2 4", "3").result == [2, 3, 4]
+    assert len(cv.watch(cv.riffles, "234", 2).result) == 36
