@@ -42,7 +42,8 @@ def face_of(item: Any) -> Any:
         item = item.item()
     if _is_labelled(item):
         return "".join(map(label, item))
-    if type(item).__repr__ is object.__repr__ and getattr(item, "__dict__", None):
+    kind: Any = type(item)
+    if kind.__repr__ is object.__repr__ and getattr(item, "__dict__", None):
         return " ".join(map(brief, vars(item).values()))  # and not its address
     too_long = isinstance(item, int) and abs(item) > 10**30
     return item if is_scalar(item) and not too_long else sys.intern(brief(item))

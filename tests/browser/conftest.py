@@ -42,3 +42,15 @@ def serious_faults():
         return [(v["id"], v["nodes"][0]["html"][:200]) for v in serious]
 
     return run
+
+
+@pytest.fixture(scope="package")
+def server(browser, tmp_path_factory):
+    with harness.jupyterlab(tmp_path_factory.mktemp("home"), windowingMode="none") as lab:
+        yield lab
+
+
+@pytest.fixture
+def lab(server):
+    yield server
+    server.close_kernels()

@@ -9,24 +9,12 @@ from PIL import Image
 from playwright.sync_api import expect
 
 from cardviz.classroom import notebooks
-from tests.browser.harness import LOCAL, jupyterlab
+from tests.browser.harness import LOCAL
 from tests.test_notebooks import each_lesson
 
 expect.set_options(timeout=30_000)
 # The slider's handle is ipywidgets' own markup, and has no name.
 OUR_MARKUP = {"include": [".jp-OutputArea-output"], "exclude": [".noUi-handle"]}
-
-
-@pytest.fixture(scope="module")
-def server(browser, tmp_path_factory):
-    with jupyterlab(tmp_path_factory.mktemp("home"), windowingMode="none") as lab:
-        yield lab
-
-
-@pytest.fixture
-def lab(server):
-    yield server
-    server.close_kernels()
 
 
 def test_it_needs_its_token_and_opens_the_first_lesson(lab, page):

@@ -3,8 +3,6 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.test_jupyterlab import lab, server  # noqa: F401
-
 KEYS = [*"bamxddyrz1ii00", "Shift+M", "Control+z", "Control+Shift+-", "Alt+Enter", "Escape", "b"]
 SOURCES = "jupyterapp.shell.currentWidget.model.toJSON().cells.map((c) => c.cell_type + c.source)"
 
