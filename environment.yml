@@ -4,11 +4,11 @@ channels:
   - nodefaults
 dependencies:
   - python>=3.11
+  - beautifulsoup4>=4.13
   - click>=8.2
   - ipykernel>=6.29.5
   - ipywidgets>=8.1
   - jupyterlab>=4.4
-  - latex2mathml>=3.77
   - lazy-loader>=0.4
   - matplotlib-base>=3.9
   - nbclient>=0.10
@@ -31,4 +31,5 @@ dependencies:
   - pip
   - pip:
       - axe-playwright-python>=0.1.5  # conda-forge doesn't have it
+      - math-core>=0.9  # nor this
       - -e .
