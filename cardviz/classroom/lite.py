@@ -1,0 +1,142 @@
+"""Build JupyterLite around the notebooks, with cardviz already installed in its Python."""
+
+import hashlib
+import importlib.util
+import json
+import os
+import shutil
+import subprocess
+import sys
+import tempfile
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+from urllib.parse import quote, unquote
+
+from jupyter_core.paths import jupyter_path
+from nbformat import NotebookNode
+
+from cardviz.classroom import lite_files, lite_python
+
+_APPS = ["notebooks", "tree", "edit", "lab"]
+_EXTENSIONS = ["@jupyterlite/pyodide-kernel-extension", "@jupyter-widgets/jupyterlab-manager"]
+_SETTINGS = {"@jupyterlab/docmanager-extension:plugin": {"autosaveInterval": 1}}
+_RECEIPT = "cardviz-files.txt"
+
+
+def link(notebook_name: str, heading_anchor: str = "") -> str:
+    """The live notebook's address, relative to the exported folder."""
+    address = f"lite/notebooks/index.html?path={quote(notebook_name)}"
+    return f"{address}#{quote(unquote(heading_anchor))}" if heading_anchor else address
+
+
+def check(pyodide: Path | None) -> None:
+    """Raise ValueError if `build` can't work."""
+    if not all(map(importlib.util.find_spec, ["jupyterlite_core", "jupyterlite_pyodide_kernel"])):
+        raise ValueError(
+            "--lite needs the lite extra. In cardviz's own folder, run `uv sync --extra lite` "
+            'or `pip install ".[lite]"`.'
+        )
+    if pyodide is not None:
+        lite_python.local_lock(pyodide)
+
+
+def build(
+    folder: Path,
+    notebooks: dict[str, NotebookNode],
+    source: Path,
+    pyodide: Path | None,
+    progress: Callable[[str], None],
+) -> None:
+    """Write `folder/lite`, whole or not at all. The keys are file names, such as "a.ipynb"."""
+    check(pyodide)
+    target = folder / "lite"
+    if target.is_symlink() or target.is_file():
+        raise ValueError(f"{target} is in the way. Move it, or choose another folder.")
+    folder.mkdir(parents=True, exist_ok=True)
+    progress("Building JupyterLite")
+    with tempfile.TemporaryDirectory(prefix=".cardviz-", dir=folder) as name:
+        scratch = Path(name).resolve()
+        lite_files.gather(scratch / "files", notebooks, source, progress)
+        site = _jupyterlite(scratch)
+        _configure(site, lite_python.install(site, pyodide))
+        receipt = "\n".join(_fingerprints(site).values())
+        (site / _RECEIPT).write_text(receipt, encoding="utf-8")
+        _keep_others_files(target, site)
+        old = scratch / "old"
+        try:
+            if target.exists():
+                target.rename(old)
+            site.rename(target)
+        finally:
+            if old.exists() and not target.exists():
+                old.rename(target)
+
+
+def _extension(name: str) -> str:
+    for path in jupyter_path("labextensions", name):
+        if os.path.isdir(path):
+            return path
+    raise ValueError(f"JupyterLite needs the extension {name}. Install the lite extra again.")
+
+
+def _jupyterlite(scratch: Path) -> Path:
+    options = {
+        "apps": _APPS,
+        "contents": ["files"],
+        "ignore_contents": [],
+        # Only these: the teacher's other extensions may need a server.
+        "federated_extensions": [_extension(name) for name in _EXTENSIONS],
+        "ignore_sys_prefix": True,
+        "no_sourcemaps": True,
+        "output_dir": str(scratch / "site"),
+    }
+    (scratch / "jupyter_lite_config.json").write_text(json.dumps({"LiteBuildConfig": options}))
+    (scratch / "overrides.json").write_text(json.dumps(_SETTINGS))
+    command = [sys.executable, "-P", "-X", "utf8", "-m", "jupyterlite_core", "build"]
+    done = subprocess.run(command, cwd=scratch, capture_output=True, encoding="utf-8")
+    if done.returncode:
+        raise ValueError(f"JupyterLite couldn't be built:\n{done.stderr.strip()[-600:]}")
+    return scratch / "site"
+
+
+def _configure(site: Path, kernel: dict[str, Any]) -> None:
+    path = site / "jupyter-lite.json"
+    config = json.loads(path.read_bytes())
+    options = config["jupyter-config-data"]
+    options["exposeAppInBrowser"] = True  # for lite.js
+    options["litePluginSettings"][f"{_EXTENSIONS[0]}:kernel"].update(kernel)
+    path.write_text(json.dumps(config, indent=2))
+    shutil.copyfile(Path(__file__).with_name("lite.js"), site / "cardviz.js")
+    for app in _APPS:
+        page = site / app / "index.html"
+        script = b'<script type="module" src="../cardviz.js"></script></head>'
+        page.write_bytes(page.read_bytes().replace(b"</head>", script))
+
+
+def _fingerprints(site: Path) -> dict[Path, str]:
+    """A line for each file. It is blind to line ends, which git changes without being asked."""
+    lines = {}
+    for path in sorted(site.rglob("*")):
+        name = path.relative_to(site)
+        if path.is_symlink():
+            lines[name] = f"link {name.as_posix()}"
+        elif path.is_file() and name != Path(_RECEIPT):
+            digest = hashlib.sha256(path.read_bytes().replace(b"\r\n", b"\n"))
+            lines[name] = f"{digest.hexdigest()} {name.as_posix()}"
+    return lines
+
+
+def _keep_others_files(old: Path, new: Path) -> None:
+    """Whatever the last build's receipt doesn't vouch for is somebody's work."""
+    receipt = old / _RECEIPT
+    ours = set(receipt.read_text(encoding="utf-8").splitlines()) if receipt.is_file() else set()
+    theirs = [name for name, line in _fingerprints(old).items() if line not in ours]
+    if in_the_way := [str(old / name) for name in theirs if (new / name).exists()]:
+        raise ValueError(
+            f"{old} is unchanged, because cardviz didn't write, or someone has since edited: "
+            f"{', '.join(in_the_way[:5])}. Move that away, or choose another folder."
+        )
+    for name in theirs:
+        (new / name).parent.mkdir(parents=True, exist_ok=True)
+        shutil.copy2(old / name, new / name, follow_symlinks=False)
