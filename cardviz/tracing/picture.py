@@ -112,6 +112,9 @@ def picture(table: Table, stack: list[Call], chosen: Mapping[str, str] | None) -
             elif gaps := sorted(set(range(len(row.tokens))) - {position for position, _ in here}):
                 drawn.gaps[name] = gaps
             drawn.places |= {token: (name, position) for position, token in here}
+    for row, name, _, is_column, _ in rows if chosen else ():  # a chosen pile keeps its place
+        if name not in drawn.piles and not is_column:
+            drawn.names[row], drawn.piles[name] = name, Deck() if name == "Deck" else ()
     for token in waiting:
         drawn.lay(_SET_ASIDE, token)
 
@@ -120,7 +123,8 @@ def picture(table: Table, stack: list[Call], chosen: Mapping[str, str] | None) -
             drawn.pointers[name] = drawn.names[row], position
     for call in reversed(active):
         for name, token in call.holds.items():
-            if token not in drawn.places and (chosen is None or name in chosen):
+            is_wanted = chosen is None or name in chosen or any(token in r.row.gone for r in rows)
+            if token not in drawn.places and is_wanted:
                 drawn.lay((chosen or {}).get(name, name), token)  # it is in the hand
             elif token in drawn.places and call is stack[-1] and name not in drawn.pointers:
                 drawn.tags[name] = drawn.places[token]

@@ -91,8 +91,9 @@ class Watcher:
         reads = self.stack[-1].reads if self.stack else Reads()
         self.stack.append(call)
         self._update(reads)
-        # A list that all the calls work on goes by its name.
-        shared = self.root.arguments if self.root else {}
+        # Lists that all the calls work on go by their names.
+        is_shared = self.root and call.arguments.keys() <= self.root.arguments.keys()
+        shared = self.root.arguments if self.root and is_shared else {}
         calling = self.stack[-2].statement if len(self.stack) > 1 else None
         loops_in_line = calling and (calling.repeats or calling.holds(syntax.SCOPES))
         arguments = []
@@ -180,6 +181,8 @@ class Watcher:
                 self.reel.settle()
                 call.refresh()
                 caption = self._caption(statement.caption, "")
+                if caption and len(self.stack) > 1:  # while its own cards are still on the table
+                    self._keep(Told(caption))
             else:
                 self._finish(call, 0)
             call.results = [value]
@@ -197,8 +200,8 @@ class Watcher:
                 reads.picked += [*call.reads.picked, *call.reads.taken]
             reads.among[:0] = handed
             reads.used.difference_update(handed)
-            if (value is not None or caption) and not self.moves_only:
-                self._keep(Told(caption or f"{call.title} returns {spoken(value)}."))
+            if value is not None and not (caption or self.moves_only):
+                self._keep(Told(f"{call.title} returns {spoken(value)}."))
 
     def _yield(self, call: Call, value: Any) -> None:
         cards = [*self.table.tokens_in(value), *call.reads.picked, *call.reads.among]

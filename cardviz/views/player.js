@@ -105,6 +105,8 @@ class Player extends HTMLElement {
     this.code = add(side, "div", { class: "cv-code", tabindex: 0, role: "group", "aria-label": "Code" });
     this.code.hidden = !this.film.listing.length;
     root.classList.toggle("cv-no-code", this.code.hidden);
+    side.hidden = this.code.hidden && !this.frames.some((frame) => frame.counters.length + frame.calls.length);
+    root.classList.toggle("cv-no-side", side.hidden);
     this.lines = this.film.listing.map((text) => {
       // Indentation is drawn at half width, to leave room for the code.
       const [line, indent] = [add(this.code, "div"), text.search(/\S|$/)];
@@ -160,7 +162,7 @@ class Player extends HTMLElement {
     lastSpace.set(this.parentNode, space);
     const { width, height, least, most } = space;
     const scale = (l) => Math.min(width / l.width, Math.max(height / l.height, least), most);
-    const best = this.film.layouts.slice(0, width < 450 ? 4 : 3).reduce((a, b) => (scale(b) > scale(a) * 1.2 ? b : a));
+    const best = this.film.layouts.slice(0, width < 450 ? 4 : 3).reduce((a, b) => (scale(b) > scale(a) * 1.1 ? b : a));
     if (this.table.resize(best, scale(best))) this.draw(0);
     else this.revealLine();
   }

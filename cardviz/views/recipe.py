@@ -123,9 +123,11 @@ class Recipe:
             ax, self._blank = self._blank, None
             note, picture = self.function(**arguments, ax=ax), snapshot(ax.figure)
         else:
-            # The note is still worth having, if the function gets that far.
-            with suppress(AttributeError, ImportError), redirect_stdout(io.StringIO()):
-                note = self.function(**arguments, ax=None)
+            from unittest.mock import MagicMock
+
+            # The note is still worth having, so let it draw on something that takes any call.
+            with suppress(Exception), redirect_stdout(io.StringIO()):
+                note = self.function(**arguments, ax=MagicMock())
         return note if isinstance(note, str) else "", picture
 
 

@@ -208,3 +208,19 @@ def test_labelled_cards_a_typed_target_and_our_own_options():
     assert cv.watch(textbook.binary_search, "AS 2S 3S", "3S").result == 2
     assert cv.watch(textbook.merge, "2 4", "3").result == [2, 3, 4]
     assert len(cv.watch(cv.riffles, "234", 2).result) == 36
+
+
+def test_chosen_piles_stay_put_and_a_card_between_two_is_in_the_hand():
+    def shift(left, right, depth=1):
+        if not left:
+            return depth  #: Call {depth} has nothing to move.
+        card = left[0]
+        left.remove(card)
+        right.append(card)
+        return shift(left[:], right, depth + 1)
+
+    steps = cv.watch(shift, [7], [], piles=["left", "right"]).steps
+    assert all(on_table(step) == {7: 1} and {"left", "right"} <= {*step.piles} for step in steps)
+    assert [s.counters["depth"] for s in steps if s.narration == "Call 2 has nothing to move."] == [
+        2
+    ]
