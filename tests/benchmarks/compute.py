@@ -47,7 +47,8 @@ def rows():
     baseline = best(lambda: baselines.piles_by_bisect(lists), 3)
     yield row("count_piles, 200,000 decks", best(lambda: cv.count_piles(decks), 15), baseline, 50)
     by_row = decks.astype("int64", order="C")
-    yield row("  the same, as row-major int64", best(lambda: cv.count_piles(by_row)), baseline)
+    ours = best(lambda: cv.count_piles(by_row), 15)
+    yield row("  the same, as row-major int64", ours, baseline, 50)
 
     ours = best(lambda: cv.sample_decks(52, DECKS, 7, seed=1))
     baseline = best(lambda: [baselines.gsr_deck(52, 7, rng) for _ in range(DECKS)], 1)

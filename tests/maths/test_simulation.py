@@ -54,6 +54,15 @@ def test_ties_and_other_values(decks):
     assert cv.count_piles(decks).tolist() == [len(cv.deal_piles(deck)) for deck in decks]
 
 
+@pytest.mark.parametrize("stray", [None, -1, 64, 256])
+@pytest.mark.parametrize("order", ["C", "F"])
+def test_wide_integers_in_either_layout(order, stray):
+    decks = cv.sample_decks(52, 1300, seed=3).astype("int64", order=order)
+    if stray:
+        decks[-1, 20] = stray
+    assert cv.count_piles(decks).tolist() == piles_by_bisect(decks.tolist())
+
+
 def test_simulated_piles_match_the_exact_law():
     counts = cv.count_piles(cv.sample_decks(52, 100_000, 4, seed=2))
     assert all(

@@ -115,14 +115,27 @@ def count_piles(decks: Any) -> Array:
     return piles
 
 
+def _bytes_by_position(decks: Array) -> Array | None:
+    """A row for each position in the deck. None unless every card is one of 0..63."""
+    positions = np.empty(decks.shape[::-1], np.uint8)
+    # Decks stored by row are turned in blocks that fit the processor's cache.
+    rows = len(decks) if decks.strides[0] == decks.itemsize else 512
+    for first in range(0, len(decks), rows):
+        block = decks[first : first + rows]
+        if not 0 <= np.bitwise_or.reduce(block, axis=None) < 64:
+            return None
+        positions[:, first : first + rows] = block.T
+    return positions
+
+
 def _piles_by_mask(decks: Array) -> Array | None:
     """Keep the pile tops as one bit a card. None unless each deck is distinct cards of 0..63."""
-    if decks.dtype.kind not in "iu" or decks.shape[1] > 64 or decks.min() < 0 or decks.max() > 63:
+    could_fit = decks.dtype.kind in "iu" and decks.shape[1] <= 64
+    if not could_fit or (positions := _bytes_by_position(decks)) is None:
         return None
     tops, seen, bit, scratch = np.zeros((4, len(decks)), np.uint64)
-    narrow = decks.astype(np.int8, copy=False)
-    for cards in (narrow if narrow.strides[0] == 1 else np.asfortranarray(narrow)).T:
-        np.left_shift(np.uint64(1), cards.view(np.uint8), out=bit)
+    for cards in positions:
+        np.left_shift(np.uint64(1), cards, out=bit)
         # Subtracting borrows from the smallest larger top, which is the one this card covers.
         tops &= np.subtract(tops, bit, out=scratch)
         tops |= bit
