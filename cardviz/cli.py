@@ -119,7 +119,7 @@ def shuffle(k: int, rounds: int, unique: bool, count: bool, compare: BinaryIO | 
     The deck is the first K (1 to 13) of A23456789TJQK, riffled ROUNDS (1 to 7) times, as in
     Purdue's ECE 264 homework. --compare exits with 0 for a match and 1 for a difference.
     """
-    from cardviz.topics.riffle import homework
+    from cardviz.topics.riffle import homework, printout
 
     if count and compare:
         raise ValueError("Use --count or --compare, not both.")
@@ -130,9 +130,9 @@ def shuffle(k: int, rounds: int, unique: bool, count: bool, compare: BinaryIO | 
         _say(comparison)
         return 0 if comparison.matches else 1
     if count:
-        click.echo(homework.count_lines(k, rounds, unique))
+        click.echo(printout.count_lines(k, rounds, unique))
     else:
-        sys.stdout.buffer.writelines(homework.lines(k, rounds, unique))
+        sys.stdout.buffer.writelines(printout.lines(k, rounds, unique))
     return 0
 
 
@@ -175,17 +175,19 @@ _FOLDER_OR_EXTENSION = re.compile(r"[/\\]|\.[A-Za-z]\w*$")
 
 
 def _given_deck(words: tuple[str, ...], options: dict[str, Any]) -> "Deck":
+    from cardviz.cards.deck import whole
     from cardviz.cards.notation import MAX_TEXT_BYTES
-    from cardviz.cards.parse import parse_deck
+    from cardviz.cards.parse import read_deck
 
+    whole("--packs", options["packs"], 1, 1000)
     text = " ".join(words) if words else "-"
     if text == "-" or os.path.exists(text):
         with click.open_file(text, "rb") as file:
-            return parse_deck(_read(file, MAX_TEXT_BYTES), **options)
+            return read_deck(_read(file, MAX_TEXT_BYTES), "--packs {}", **options)
     if any(map(_FOLDER_OR_EXTENSION.search, words)):
         raise ValueError(f"No such file: {text!r}. Give one file, or the cards themselves.")
     try:
-        return parse_deck(text, **options)
+        return read_deck(text, "--packs {}", **options)
     except ValueError as error:
         if len(words) > 1:
             raise
@@ -224,8 +226,9 @@ def deck(words: tuple[str, ...], html: Path | None, start: str, **options: Any) 
         lines.append(
             "No report on its shuffling: with repeats there's no telling which went where."
         )
-    elif len(cards) > report.MAX_CARDS:
-        lines.append(f"No report on its shuffling: the limit for that is {report.MAX_CARDS} cards.")
+    elif len(cards) > report.MAX_REPORTED_CARDS:
+        limit = report.MAX_REPORTED_CARDS
+        lines.append(f"No report on its shuffling: the limit for that is {limit} cards.")
     else:
         try:
             lines.append(str(report.deck_report(cards, start)))

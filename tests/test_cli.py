@@ -5,7 +5,7 @@ from collections import Counter
 import pytest
 
 import cardviz as cv
-from cardviz.topics.riffle import homework
+from cardviz.topics.riffle import printout
 from tests.baselines import trick_by_rotating
 from tests.browser.harness import CARDVIZ
 
@@ -26,8 +26,8 @@ def listing(k, rounds):
 @pytest.mark.parametrize("k, rounds", [(1, 1), (2, 7), (3, 7), (4, 2), (5, 3), (6, 3), (13, 1)])
 def test_the_fast_listing_equals_the_plain_one(k, rounds):
     expected = listing(k, rounds)
-    assert b"".join(homework.lines(k, rounds, False)).decode().splitlines() == expected
-    unique = b"".join(homework.lines(k, rounds, True)).decode().splitlines()
+    assert b"".join(printout.lines(k, rounds, False)).decode().splitlines() == expected
+    unique = b"".join(printout.lines(k, rounds, True)).decode().splitlines()
     assert Counter(unique) == Counter(set(expected))
 
 

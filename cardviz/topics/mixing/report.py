@@ -17,7 +17,6 @@ from cardviz.topics.riffle import counting
 from cardviz.topics.riffle.plain import rising_sequences
 
 MAX_REPORTED_CARDS = 208
-MAX_CARDS = MAX_REPORTED_CARDS
 _SIMULATED_DECKS = 20_000
 _RIFFLES_SHOWN = 12
 _WIDTH = 36

@@ -7,8 +7,7 @@ from itertools import islice
 from cardviz.cards.deck import RANKS, spaced
 from cardviz.cards.words import plural
 from cardviz.topics.riffle.plain import rising_sequences
-from cardviz.topics.riffle.printout import count_lines as count_lines
-from cardviz.topics.riffle.printout import lines as lines
+from cardviz.topics.riffle.printout import count_lines, lines
 
 MAX_COMPARED_LINES = 2_000_000
 MAX_COMPARED_BYTES = 128_000_000
