@@ -1,163 +1,131 @@
-"""The kinds of answer: how each is read from what a learner returns, and when two agree."""
+"""When two answers are equal, whatever their types, and how they differ when they aren't."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Mapping, Set
+from collections.abc import Iterable, Mapping, Set
+from contextlib import suppress
 from fractions import Fraction
-from itertools import islice, pairwise
+from itertools import islice
 from math import isclose
-from numbers import Integral, Real
-from typing import Any, NamedTuple
+from typing import Any
 
-_MOST = 100_000
+from cardviz.cards.deck import Card
+from cardviz.cards.parse import parse_deck
+from cardviz.cards.words import brief, plural
+from cardviz.tracing.guard import MAX_YIELDS
 
-
-class WrongShape(Exception):
-    """Not even the right kind of thing."""
-
-
-class Kind(NamedTuple):
-    wanted: str
-    read: Callable[[Any], Any]
-    # What else is wrong, given the arguments, the right answer and the learner's; "" if nothing.
-    fault: Callable[[tuple[Any, ...], Any, Any], str]
+_NUMBERS = (int, float, Fraction, Card)
 
 
-def as_lists(answer: Any) -> Any:
-    """An answer as a learner would write it."""
-    return [as_lists(item) for item in answer] if isinstance(answer, tuple) else answer
+class Unordered(list[Any]):
+    """What was a set."""
 
 
-def _items(value: Any, *, ordered: bool = True) -> list[Any]:
-    if not isinstance(value, Iterable) or isinstance(value, Mapping):
-        raise WrongShape
-    if ordered and isinstance(value, Set):
-        raise WrongShape
+def plain(value: Any) -> Any:
+    """Any kind of sequence as a list, and any library's numbers and truths as Python's own."""
+    if value is None or type(value) in (int, bool, float, str, Fraction, Card):
+        return value
+    if type(value) in (list, tuple):
+        return [item if type(item) is int else plain(item) for item in value]
+    if isinstance(value, str):
+        return str(value)
+    if isinstance(value, Mapping):
+        return {key: plain(item) for key, item in value.items()}
+    if hasattr(value, "tolist"):
+        return plain(value.tolist())
+    if isinstance(value, Iterable):
+        items = [plain(item) for item in islice(value, MAX_YIELDS)]
+        return Unordered(items) if isinstance(value, Set) else items
+    with suppress(TypeError, AttributeError):
+        ratio = Fraction(int(value.numerator), int(value.denominator))
+        return int(ratio) if ratio.denominator == 1 else ratio
+    with suppress(TypeError):
+        return float(value)
+    return bool(value) if value in (True, False) else value
+
+
+def comparable(given: Any, right: Any, any_order: bool = False) -> Any:
+    """Read text as cards where `right` has a list, and sort whatever may come in any order."""
+    if not isinstance(right, list):
+        return given
+    if isinstance(given, str) and all(isinstance(card, _NUMBERS) for card in right):
+        given = _typed_cards(given, len(right))
+    if not isinstance(given, list):
+        return given
+    items = [comparable(item, _model(right, i)) for i, item in enumerate(given)]
+    if not any_order and not isinstance(right, Unordered):
+        return type(given)(items)
     try:
-        return list(islice(value, _MOST))
-    except TypeError:  # a NumPy scalar claims to be iterable
-        raise WrongShape from None
+        return sorted(items)
+    except TypeError:
+        return sorted(items, key=repr)
 
 
-def _cards(value: Any) -> tuple[int, ...]:
-    if isinstance(value, str) and (value.isdecimal() or not value):
-        return tuple(map(int, value))
-    cards = _items(value)
-    if not all(isinstance(card, Integral) and abs(int(card)) < 10**9 for card in cards):
-        raise WrongShape
-    return tuple(map(int, cards))
+def _model(right: list[Any], index: int) -> Any:
+    return right[min(index, len(right) - 1)] if right else None
 
 
-def _rows(value: Any) -> tuple[tuple[int, ...], ...]:
-    return tuple(map(_cards, _items(value)))
+def _typed_cards(text: str, count: int) -> Any:
+    with suppress(ValueError):
+        return [int(word) for word in (text if text.isdigit() and count > 1 else text.split())]
+    with suppress(ValueError):
+        return list(parse_deck(text, packs=count + 1))
+    return text
 
 
-def _outcomes(value: Any) -> tuple[Any, ...]:
-    return tuple(sorted(map(_cards, _items(value, ordered=False))))
+def same(given: Any, right: Any) -> bool:
+    """Equal, but for the rounding of floats."""
+    if isinstance(given, list) and isinstance(right, list):
+        return type(given) is list and len(given) == len(right) and all(map(same, given, right))
+    if isinstance(given, dict) and isinstance(right, dict):
+        pairs = ((comparable(given[k], v), comparable(v, v)) for k, v in right.items())
+        return given.keys() == right.keys() and all(same(*pair) for pair in pairs)
+    if type(given) is float or type(right) is float:
+        return bool(given == right) or _near(given, right, 0 if type(right) is int else 1e-9)
+    return bool(given == right)
 
 
-def _pairs(value: Any) -> tuple[Any, ...]:
-    pairs = [_rows(pair) for pair in _items(value, ordered=False)]
-    if any(len(pair) != 2 for pair in pairs):
-        raise WrongShape
-    return tuple(sorted(pairs))
-
-
-def _is_truth(value: Any) -> bool:
-    return type(value).__name__ == "bool"  # NumPy has one of its own
-
-
-def _number(value: Any) -> Any:
-    sane = isinstance(value, Real) and value < 10**300 and not value < -(10**300)
-    if not sane or _is_truth(value):
-        raise WrongShape
-    if isinstance(value, Integral):
-        return int(value)
-    return value if isinstance(value, Fraction) else float(value)
-
-
-def _truth(value: Any) -> bool:
-    if not _is_truth(value):
-        raise WrongShape
-    return bool(value)
-
-
-def _value_fault(_: tuple[Any, ...], right: Any, given: Any) -> str:
-    if given == right:
-        return ""
-    if isinstance(given, float) and isclose(given, right):
-        return "The answer is nearly right, but `/` makes a float, which rounds. Use `//`."
-    return f"The answer should be {right}, not {given}."
-
-
-def _chance_fault(args: tuple[Any, ...], right: Any, given: Any) -> str:
-    if isclose(given, right, abs_tol=1e-9):
-        return ""
-    close = " That is close, but it should be exact: count, don't simulate or round."
-    return _value_fault(args, right, given) + close * isclose(given, right, rel_tol=0.01)
-
-
-def _cards_fault(_: tuple[Any, ...], right: Any, given: Any) -> str:
-    if given == right:
-        return ""
-    if len(given) != len(right):
-        return f"The number of cards should be {len(right)}, not {len(given)}."
-    if sorted(given) != sorted(right):
-        return "These are not the right cards: one has been lost, repeated or misnumbered."
-    return "The cards are right, but not their order."
-
-
-def _piles_fault(_: tuple[Any, ...], right: Any, given: Any) -> str:
-    if given == right:
-        return ""
-    if not given:
-        return (
-            "No pile was ever started. If you use `for ... else`, does `else` line up with `for`?"
+def _near(given: Any, right: Any, share: float) -> bool:
+    with suppress(TypeError, OverflowError):
+        return (bool(share) or abs(right) < 2**53) and isclose(
+            given, right, rel_tol=share, abs_tol=1e-12
         )
-    if sorted(sum(given, ())) != sorted(sum(right, ())):
-        return "Each card should be dealt exactly once. Does the search stop once it finds a pile?"
-    return "A card is on the wrong pile. Each goes on the leftmost pile whose top card is larger."
+    return False
 
 
-def _outcomes_fault(_: tuple[Any, ...], right: Any, given: Any) -> str:
-    if given == right:
-        return ""
-    if not given and len(right) == 1:
-        return "There is one result here, even if there is no choice to make, but yours has none."
-    missing, extra = Counter(right) - Counter(given), Counter(given) - Counter(right)
-    if set(given) == set(right):
-        how = "Repeats were dropped" if missing else "Some are listed too often"
-        return f"Every result is here, but each must be listed once for each way to get it. {how}."
-    size = max(map(len, right), default=0)
-    if any(0 <= len(outcome) < size for outcome in extra):
-        return "A result is short of cards. When one packet runs out, the other still has some."
-    parts = [
-        f"{found.total()} {fault}, such as `{as_lists(min(found))}`"
-        for found, fault in ((missing, "missing"), (extra, "that shouldn't be there"))
-        if found
-    ]
-    return f"Your results have {', and '.join(parts)}."
+def _kind(value: Any) -> str:
+    if isinstance(value, _NUMBERS):
+        return "a number"
+    kinds = {Unordered: "a set, which has no order,", str: "text", type(None): "None"}
+    return kinds.get(type(value), f"a value of type `{type(value).__name__}`")
 
 
-def _subsequence_fault(args: tuple[Any, ...], right: Any, given: Any) -> str:
-    if strangers := [card for card in given if card not in args[0]]:
-        return f"{strangers[0]} isn't in the deck. Return the cards, and not their positions."
-    rest = iter(args[0])
-    if not all(card in rest for card in given):
-        return "These cards don't come in this order in the deck, so they aren't a subsequence."
-    if any(a == b for a, b in pairwise(given)):
-        return "Strictly increasing means that equal cards can't both be in it."
-    if any(a > b for a, b in pairwise(given)):
-        return "These cards aren't increasing."
-    return (
-        "" if len(given) == len(right) else f"This increases, but one of {len(right)} cards exists."
-    )
+def wrong_type(given: Any, right: Any) -> str:
+    """The first place where `given` holds the wrong kind of thing, in words."""
+    if type(right) is bool and given not in (True, False):
+        return f"{_kind(given)} where there should be True or False"
+    if _kind(given) != _kind(right):
+        return f"{_kind(given)} where there should be {_kind(right)}"
+    if isinstance(right, list) and right:
+        faults = (wrong_type(item, _model(right, i)) for i, item in enumerate(given))
+        return next(filter(None, faults), "")
+    return ""
 
 
-CARDS = Kind("a list of cards", _cards, _cards_fault)
-PILES = Kind("a list of piles, each a list of cards", _rows, _piles_fault)
-OUTCOMES = Kind("a list of orders, each a list of cards", _outcomes, _outcomes_fault)
-PAIRS = Kind("a list of (left, right) pairs, each two lists of cards", _pairs, _outcomes_fault)
-SUBSEQUENCE = Kind("a list of cards", _cards, _subsequence_fault)
-COUNT = Kind("a whole number", _number, _value_fault)
-FRACTION = Kind("a number", _number, _chance_fault)
-TRUTH = Kind("True or False", _truth, _value_fault)
+def difference(given: Any, right: Any, any_order: bool) -> str:
+    """What is so of two unequal answers of one kind. It never guesses at the cause."""
+    if not isinstance(right, list):
+        words = f"The answer should be {brief(right)}, not {brief(given)}."
+        if type(right) is int and _near(given, right, 1e-12):
+            return f"{words} That is nearly right, but `/` makes a float, which rounds. Use `//`."
+        return words
+    ours, theirs = Counter(map(repr, right)), Counter(map(repr, given))
+    noun = "card" if all(isinstance(item, _NUMBERS) for item in right + given) else "item"
+    if ours == theirs:
+        return f"The {noun}s are right, but not their order."
+    if not any_order and len(given) != len(right):
+        return f"It should have {plural(len(right), noun)}, not {len(given):,}."
+    if any_order and ours.keys() == theirs.keys():
+        return "Every result is here, but not the right number of times."
+    faults = ((ours - theirs, "missing"), (theirs - ours, "that shouldn't be there"))
+    parts = [f"{n.total():,} {fault}, such as `{min(n)[:90]}`" for n, fault in faults if n]
+    return f"Your answer has {', and '.join(parts)}."

@@ -1,45 +1,108 @@
 """Try a learner's function on ever larger inputs, and explain the first that it gets wrong."""
 
+import copy
 import dis
-import inspect
-import time
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass
-from itertools import islice
+import tracemalloc
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import replace
 from typing import Any
 
 from cardviz.cards.words import brief, plural
-from cardviz.practice import answers
-from cardviz.practice.exercises import Exercise, find
-from cardviz.practice.mistakes import MISTAKES
+from cardviz.practice import advice, answers
+from cardviz.practice.exercise import Exercise, Function, find
 from cardviz.practice.verdict import Verdict
 from cardviz.tracing import guard, watch
 from cardviz.views.player import Player
 
-# A right answer by brute force is still right: once calls cost this much, go no larger.
-_SLOW_LINES, _SLOW_SECONDS, _ALL_SECONDS = 150_000, 0.15, 3
-_PROBES = 40
+# Budgets are in the recorder's steps, beyond `_LEEWAY` times what the right answer takes.
+_LEEWAY = 10
+_ONE_CALL = 2_000_000
+_ALL_INPUTS = 30_000_000
+_ALL_LARGER = 1_000_000
+_COSTLY = 20_000  # after such a call, a long one is slowness; with none before, a runaway
+_BYTES_PER_STEP = 20
+_PROBES = 30
 _EMPTY_BODY = {"RESUME", "NOP", "LOAD_CONST", "RETURN_VALUE", "RETURN_CONST"}
-_ADVICE = {
-    IndexError: "A list was empty, or an index went past its end.",
-    RecursionError: "It calls itself for ever. Does each call get closer to a base case?",
-    SystemExit: "It exits the program. Use `return` to hand the answer back.",
-    NameError: "Is the name spelt right, and has the cell that defines or imports it been run?",
-    AttributeError: "Is it the type you think? `rotate` and `popleft` need a `deque(deck)`.",
-    KeyError: "A dict hasn't that key. `d.get(key, 0)` gives 0 for a missing one.",
-}
 
 
-@dataclass
 class _Trial:
-    args: tuple[Any, ...]
-    outcome: guard.Outcome
-    expected: Any
-    given: Any = None  # None if there is no readable answer
-    fault: str = ""
+    """One input, tried on the right answer and on the learner's."""
+
+    def __init__(self, function: Function, task: Exercise, args: Any, budget: int) -> None:
+        self.task, self.args = task, args
+        self.model = task.solve.attempt(args, _ALL_INPUTS)
+        if self.model.error or self.model.stopped:
+            raise ValueError(
+                f"The exercise {task.name!r} is at fault: its own answer fails on {brief(args)}."
+            ) from self.model.error
+        self.right = self.read(self.model)
+        allowed = _LEEWAY * self.model.work
+        # Rounded, so that a verdict's words don't depend on how a Python counts its lines.
+        budget = max(budget, round(budget + allowed, -6))
+        self.outcome = guard.attempt(
+            function, args, read=answers.plain, budget=budget, notice=task.forbid
+        )
+        self.excess = max(0, self.outcome.work - allowed)
+        self.given = self.read(self.outcome)
+        self.fault = self._find_fault()
+
+    def read(self, outcome: guard.Outcome) -> Any:
+        if outcome.error or outcome.stopped:
+            return None
+        return answers.comparable(
+            self._result(outcome), self._result(self.model), self.task.any_order
+        )
+
+    def _result(self, outcome: guard.Outcome) -> Any:
+        if not self.task.in_place:
+            return outcome.answer
+        parts = [answers.plain(arg) for arg in outcome.args if type(arg).__hash__ is None]
+        if not any(self.model.value is arg for arg in (None, *self.model.args)):
+            parts.append(outcome.answer)
+        return parts[0] if len(parts) == 1 else parts
+
+    @property
+    def changed_input(self) -> bool:
+        # Objects that can't say whether they are equal get the benefit of the doubt.
+        before, after = answers.plain([self.args, self.outcome.args])
+        return bool(after != before and answers.plain(copy.deepcopy(self.args)) == before)
+
+    def _find_fault(self) -> str:
+        if self.outcome.stopped:
+            return f"It was stopped, because {self.outcome.stopped}."
+        if self.outcome.error:
+            return advice.on_error(self.outcome, self.task)
+        fault = self._answer_fault()
+        if self.task.in_place and fault and not self.changed_input:
+            return f"{fault} It must change what it is given, and here it left that as it was."
+        if not self.task.in_place and self.changed_input:
+            start = f"{fault} It also changed" if fault else "The answer is right, but it changed"
+            return f"{start} its input, which the caller still needs. Work on a copy."
+        return fault
+
+    def _answer_fault(self) -> str:
+        if answers.same(self.given, self.right):
+            return ""
+        mistyped = answers.wrong_type(self.given, self.right)
+        if self.task.accept:
+            # What `accept` can't make sense of is wrong, and not a reason to crash.
+            with suppress(Exception):
+                if not isinstance(ruling := self.task.accept(self.given, *self.args), str):
+                    if ruling:
+                        return ""
+                elif not mistyped:
+                    return ruling
+        if self.given is None:
+            return advice.on_none(self.outcome)
+        if mistyped:
+            return f"It returned `{brief(self.given)}`: {mistyped}."
+        if self.task.accept:
+            return "That isn't one of the right answers."
+        return answers.difference(self.given, self.right, self.task.any_order)
 
 
-def check(function: Callable[..., Any], exercise: str | None = None) -> Verdict:
+def check(function: Function, exercise: str | None = None) -> Verdict:
     """Check an exercise, named after the function by default. This is no sandbox.
 
     >>> def merge(left, right):
@@ -50,147 +113,117 @@ def check(function: Callable[..., Any], exercise: str | None = None) -> Verdict:
     """
     if not callable(function):
         raise TypeError("Give the function itself, with no brackets or quotes: cv.check(riffles).")
-    task = find(function if exercise is None else exercise)
-    name = task.solve.__name__
+    verdict = judge(function, find(function if exercise is None else exercise))
+    if verdict.failing_input is not None:
+        budget = 5000 if verdict._stopped else guard.BUDGET
+        with suppress(ValueError):  # too many cards to draw
+            trace, _ = watch.watch(function, verdict.failing_input, budget=budget)
+            return replace(verdict, replay=Player(trace).at(-1))
+    return verdict
+
+
+def judge(function: Function, task: Exercise) -> Verdict:
+    """The verdict without its replay."""
     if _is_blank(function):
-        return Verdict(False, None, "", name)
-    count, failure, slow = _climb(function, task, list)
-    if failure and isinstance(failure.outcome.error, TypeError | AttributeError):
-        # Code written for tuples or strings is as good as code written for lists.
-        for form in (tuple, _as_text) if task.kind is answers.OUTCOMES else (tuple,):
-            further = _climb(function, task, form)
-            if further[0] > count:
-                count, failure, slow = further
-    if failure is None:
-        words = f"It is right on all {count:,} inputs tried."
-        return Verdict(
-            True, None, words + " It gets slow there, so larger ones weren't tried." * slow, name
-        )
-    if isinstance(failure.outcome.error, NotImplementedError):
-        return Verdict(False, None, "", name)
+        return Verdict(False, None, "", task)
+    trials = list(_climb(function, task))
+    called = {task.forbid[name] for trial in trials for name in trial.outcome.called}
+    verdict = Verdict(True, None, "", task, shortcuts=tuple(sorted(called)))
+    last, tried = trials[-1], sum(not trial.fault for trial in trials)
+    if isinstance(last.outcome.error, NotImplementedError):
+        return Verdict(False, None, "", task)
+    slow = bool(last.outcome.stopped) and any(trial.excess > _COSTLY for trial in trials[:-1])
+    if tried >= len(task.inputs) and (slow or not last.fault):
+        words = f"It is right on all {plural(tried, 'input')} tried."
+        if tried < len(task.inputs + task.larger):
+            words += " It gets slow there, so larger ones weren't tried."
+        return replace(verdict, _words=words)
 
-    words = _misconception(function, task, failure, count) or failure.fault
-    if count > 20 and words == failure.fault:
-        words += f" It was right on the {count:,} inputs before this one."
-    seconds = 0.4 if failure.outcome.stopped else 1.5
-    replay = Player(watch.watch(function, failure.args, seconds=seconds)[0]).at(-1)
-    return Verdict(False, failure.args, words, name, failure.expected, failure.given, replay)
+    if slow:
+        words = "It is right so far, but too slow to be tried on enough inputs to tell."
+    elif last.outcome.stopped:
+        words = f"{last.fault} It may only be slow, but does every loop get closer to its end?"
+    else:
+        words = _explain(function, last, tried)
+    if tried > 20 and words == last.fault:
+        words += f" It was right on the {tried:,} inputs before this one."
+    found = {"_expected": last.right, "_given": last.given, "_stopped": last.outcome.stopped}
+    return replace(
+        verdict, passed=False, failing_input=copy.deepcopy(last.args), _words=words, **found
+    )
 
 
-def _is_blank(function: Callable[..., Any]) -> bool:
-    code = getattr(function, "__code__", None)
+def _is_blank(function: Function) -> bool:
+    code = getattr(guard.innermost(function), "__code__", None)
     return code is not None and all(
         step.opname in _EMPTY_BODY and ("CONST" not in step.opname or step.argval in (None, ...))
         for step in dis.get_instructions(code)
     )
 
 
-def _as_text(cards: list[int]) -> str:
-    return "".join(str(card % 10) for card in cards)
-
-
-def _climb(
-    function: Callable[..., Any], task: Exercise, form: Callable[[list[int]], Any]
-) -> tuple[int, _Trial | None, bool]:
-    """How many inputs passed, the one that didn't, and whether larger ones were left untried."""
-    began, count = time.perf_counter(), 0
-    for args in task.inputs():
-        before = time.perf_counter()
-        trial = _try(function, task, tuple(form(a) if isinstance(a, list) else a for a in args))
+def _climb(function: Function, task: Exercise) -> Iterator[_Trial]:
+    """Up to the first fault, or until the work allowed for the larger inputs is spent."""
+    spent = costliest = 0
+    for args in task.inputs:
+        budget = min(max(_ONE_CALL, 50 * costliest), _ALL_INPUTS - spent)
+        yield (trial := _Trial(function, task, args, budget))
         if trial.fault:
-            return count, trial, False
-        count, now = count + 1, time.perf_counter()
-        costly = trial.outcome.lines > _SLOW_LINES or now - before > _SLOW_SECONDS
-        # The first calls may be slow only because they import something.
-        if (costly and count > 5) or now - began > _ALL_SECONDS:
-            return count, None, any(True for _ in islice(task.inputs(), count, None))
-    return count, None, False
+            return
+        spent, costliest = spent + trial.excess, max(costliest, trial.excess)
+    spent = 0
+    for args in task.larger:
+        with _memory_meter() as peak:
+            trial = _Trial(function, task, args, _ONE_CALL)
+            # `list(permutations(deck))` is one line, and shows its work only in the memory used.
+            spent += trial.excess + (peak() // _BYTES_PER_STEP if peak() > 1_000_000 else 0)
+        yield trial
+        if trial.fault or spent > _ALL_LARGER:
+            return
 
 
-def _listed(args: tuple[Any, ...]) -> Iterator[Any]:
-    return (list(map(int, a)) if isinstance(a, list | tuple | str) else a for a in args)
+@contextmanager
+def _memory_meter() -> Iterator[Any]:
+    if tracemalloc.is_tracing():
+        tracemalloc.reset_peak()
+        before = tracemalloc.get_traced_memory()[0]
+        yield lambda: tracemalloc.get_traced_memory()[1] - before
+        return
+    tracemalloc.start()
+    try:
+        yield lambda: tracemalloc.get_traced_memory()[1]
+    finally:
+        tracemalloc.stop()
 
 
-def _try(function: Callable[..., Any], task: Exercise, args: tuple[Any, ...]) -> _Trial:
-    outcome = guard.attempt(function, args, read=task.kind.read)
-    trial = _Trial(args, outcome, task.kind.read(task.solve(*_listed(args))))
-    if outcome.stopped:
-        trial.fault = f"It was stopped, because {outcome.stopped}. "
-        trial.fault += "Does every loop and recursive call get closer to its end?"
-    elif isinstance(outcome.error, answers.WrongShape):
-        trial.fault = _shape_fault(task, outcome)
-    elif outcome.error:
-        trial.fault = _error_fault(task, outcome)
-    else:
-        trial.given = outcome.answer
-        trial.fault = task.kind.fault(tuple(_listed(args)), trial.expected, trial.given)
-        if outcome.args != args:
-            start = "It changed" if trial.fault else "The answer is right, but it changed"
-            trial.fault = f"{start} its input, which the caller still needs. "
-            trial.fault += "Work on a copy, made with `list(...)`."
-    return trial
-
-
-def _shape_fault(task: Exercise, outcome: guard.Outcome) -> str:
-    if outcome.value is None and outcome.printed:
-        return "It prints, but returns nothing. Printing shows a person; `return` hands it back."
-    if outcome.value is None:
-        return (
-            "It returns None. Does it reach a `return` on every path, even when a loop runs no "
-            "times? Methods such as `append` and `sort` also return None."
-        )
-    if type(outcome.value) is list and any(map(inspect.isgenerator, outcome.value)):
-        return "It yields a whole generator as one result. Use `yield from` to pass its items on."
-    return f"It should return {task.kind.wanted}, but returned {brief(outcome.value)}."
-
-
-def _error_fault(task: Exercise, outcome: guard.Outcome) -> str:
-    assert outcome.error is not None
-    if isinstance(outcome.error, TypeError) and not outcome.fault:
-        names = list(inspect.signature(task.solve).parameters)
-        return f"It should take {plural(len(names), 'argument')}: `({', '.join(names)})`."
-    advice = next((words for kind, words in _ADVICE.items() if isinstance(outcome.error, kind)), "")
-    if "NoneType" in (error := guard.describe(outcome.error)):
-        advice = "Something returned None: a missing `return`, or a method such as `append`."
-    return f"It raised `{error}`. {advice}".strip()
-
-
-def _shares_a_list(outcome: guard.Outcome) -> bool:
-    results = outcome.value if type(outcome.value) is list else []
-    lists = [id(r) for r in results if type(r) is list and id(r) not in map(id, outcome.args)]
-    return len(set(lists)) < len(lists)
-
-
-def _misconception(function: Callable[..., Any], task: Exercise, failure: _Trial, at: int) -> str:
-    """Name a mistake only if it explains this answer and those to the next few inputs too."""
-    returned_none = failure.outcome.value is None and not failure.outcome.fault
-    if failure.outcome.stopped or (failure.given is None and not returned_none):
-        return ""
-    trials, deadline = [failure], time.perf_counter() + 0.5
-    for args in islice(task.inputs(), at + 1, at + _PROBES):
-        if time.perf_counter() > deadline or trials[-1].outcome.lines > _SLOW_LINES // 50:
+def _explain(function: Function, failure: _Trial, at: int) -> str:
+    """Name a mistake only if it explains this answer, and those to a spread of other inputs."""
+    task, cause = failure.task, advice.on_leftovers(function, failure.outcome)
+    if failure.outcome.error:
+        return f"{cause} {failure.fault}".strip()
+    trials, inputs = [failure], task.inputs + task.larger[:_PROBES]
+    for args in (failure.args, *inputs[at + 1 : at + 6], *inputs[:: len(inputs) // _PROBES + 1]):
+        trials.append(_Trial(function, task, args, 5 * _COSTLY))
+        if trials[-1].outcome.stopped:
             break
-        pairs = zip(failure.args, args)
-        trials.append(
-            _try(function, task, tuple(tuple(b) if type(a) is tuple else b for a, b in pairs))
+    if failure.given is None and not task.in_place:  # the smallest input may reach no `print`
+        return next(
+            (t.fault for t in trials if t.outcome.printed and t.given is None), failure.fault
         )
-    if returned_none:  # the smallest input may never have reached the `print`
-        return next((t.fault for t in trials if t.outcome.printed and t.outcome.value is None), "")
-    if any(t.fault and _shares_a_list(t.outcome) for t in trials):
-        return (
-            "The results share one list, so changing it for the next result changed the earlier "
-            "ones too. Keep a copy of each: `list(merged)`."
+    if not trials[1].outcome.stopped and not answers.same(trials[1].given, failure.given):
+        cause = (
+            "It answers differently when asked again. Is something left over between calls, such "
+            "as a list outside the function, or a default like `results=[]`?"
         )
-    if failure.outcome.args != failure.args:
-        return ""
-    if _try(function, task, failure.args).given != failure.given:
-        return (
-            "It answers differently when asked again, so something is left over between calls: "
-            "a shared list outside the function, or a default such as `results=[]`."
-        )
-    answered = [(tuple(_listed(t.args)), t.given) for t in trials if t.given is not None]
-    same = answers.CARDS if task.kind is answers.SUBSEQUENCE else task.kind
-    for mistake, words in MISTAKES[task.solve.__name__]:
-        if not any(same.fault(args, same.read(mistake(*args)), given) for args, given in answered):
-            return words
-    return ""
+    elif found := next(
+        filter(None, (advice.on_results(t.outcome, t.right) for t in trials if t.fault)), ""
+    ):
+        cause = found
+    elif not answers.same(failure.given, failure.right):
+        finished = [trial for trial in trials if not trial.outcome.stopped]
+        for mistake, words in task.mistakes:
+            if all(
+                answers.same(t.read(mistake.attempt(t.args, _ONE_CALL)), t.given) for t in finished
+            ):
+                cause = words
+                break
+    return f"{failure.fault} {cause}".strip()

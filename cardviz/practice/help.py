@@ -1,16 +1,25 @@
 """Hints one at a time, and then the worked solution."""
 
+import ast
+import inspect
+import re
+import sys
+import textwrap
 from collections import Counter
-from collections.abc import Callable
-from types import CodeType
+from contextlib import suppress
+from html import escape
 from typing import Any
 
-from cardviz.practice import solutions
-from cardviz.practice.exercises import find
-from cardviz.practice.verdict import prose
+from cardviz.practice.exercise import Exercise, Function, all_exercises, find
 from cardviz.tracing.source import plain_source
 
-_asked: Counter[str] = Counter()
+_IN_BACKTICKS = re.compile("`([^`]+)`")
+_asked: Counter[Exercise] = Counter()
+
+
+def prose(text: str) -> str:
+    """Text as HTML, with `code` set as code."""
+    return _IN_BACKTICKS.sub(r"<code>\1</code>", escape(text, quote=False))
 
 
 class _Hint(str):
@@ -29,46 +38,91 @@ class _Code(str):
         return f"```python\n{self}\n```"
 
 
-def hint(exercise: str | Callable[..., Any]) -> str:
+def hint(exercise: str | Function) -> str:
     """The next hint. After the last, they start again.
 
     >>> hint("out_faro")  # doctest: +ELLIPSIS
     Hint ... of 2: ...
     """
     task = find(exercise)
-    name, total = task.solve.__name__, len(task.hints)
-    index = _asked[name] % total
-    _asked[name] += 1
-    more = (
-        "Run this again for the next." if index + 1 < total else f'Then: `cv.solution("{name}")`.'
-    )
+    total, last = len(task.hints), f'`cv.solution("{task.name}")`'
+    if not total:
+        return _Hint(f"This exercise has no hints. For its answer, run {last}.")
+    index = _asked[task] % total
+    _asked[task] += 1
+    more = "Run this again for the next." if index + 1 < total else f"Then: {last}."
     return _Hint(f"Hint {index + 1} of {total}: {task.hints[index]} {more}")
 
 
-def solution(exercise: str | Callable[..., Any]) -> str:
+def solution(exercise: str | Function) -> str:
     """The worked answer as source code that runs by itself.
 
     >>> solution("out_faro").splitlines()[0]
     'def out_faro(deck):'
     """
+    return _Code(_worked(find(exercise)))
+
+
+def saved_help(task: Exercise) -> dict[str, Any]:
+    """What a page offers for an exercise. An answer kept in a teacher's own file stays there."""
+    saved: dict[str, Any] = {"hints": list(task.hints)}
+    if task.built_in or task.__module__ == "__main__":
+        with suppress(OSError):
+            saved["solution"] = _worked(task)
+    return saved
+
+
+def help_for(name: str, metadata: Any) -> dict[str, Any]:
+    """The hints and solution for a verdict's saved output, given its metadata."""
+    task = all_exercises().get(name)
+    return dict(metadata.get("cardviz") or (saved_help(task) if task and task.built_in else {}))
+
+
+def _worked(task: Exercise) -> str:
     imports: set[str] = set()
-    functions: dict[str, str] = {}
+    parts: list[str] = []
+    seen = {task.name}
 
-    def gather(code: CodeType, within: tuple[str, ...]) -> None:
-        for name in code.co_names:
-            if (used := vars(solutions).get(name)) is None or name in within:
-                continue
-            if used.__module__ == solutions.__name__:
-                include(used, within)
-            else:
-                imports.add(f"from {used.__module__.lstrip('_')} import {name}")
-        for inner in code.co_consts:
-            if isinstance(inner, CodeType):
-                gather(inner, within)
+    def include(value: Any) -> None:
+        function = inspect.unwrap(value)
+        source = _source(function, plain=task.built_in)
+        names = getattr(function, "__globals__", {})
+        if function.__module__ == task.__module__:
+            names = names | task.solve.names
+        if inspect.isfunction(function):
+            own = function.__code__.co_varnames + function.__code__.co_cellvars
+            names = {name: value for name, value in names.items() if name not in own}
+            names |= inspect.getclosurevars(function).nonlocals
+        for node in ast.walk(ast.parse(source)):
+            if isinstance(node, ast.Name) and node.id in names and node.id not in seen:
+                seen.add(node.id)
+                define(node.id, names[node.id])
+        parts.append(source)
 
-    def include(function: Callable[..., Any], within: tuple[str, ...]) -> None:
-        gather(function.__code__, (*within, function.__name__))
-        functions[function.__name__] = "\n".join(plain_source(function.__code__))
+    def define(name: str, value: Any) -> None:
+        home, real = getattr(value, "__module__", None), getattr(value, "__name__", None)
+        alias = "" if real == name else f" as {name}"
+        if inspect.ismodule(value):
+            imports.add(f"import {real}{alias}")
+        elif real and (home == task.__module__ or isinstance(value, Exercise)):
+            include(value)
+        elif real and home:
+            public = home.lstrip("_") if home.lstrip("_") in sys.modules else home
+            imports.add(f"from {public} import {real}{alias}")
+        else:
+            if type(value).__module__ != "builtins":
+                define(type(value).__name__, type(value))
+            parts.append(f"{name} = {value!r}")
 
-    include(find(exercise).solve, ())
-    return _Code("\n\n\n".join(filter(None, ["\n".join(sorted(imports)), *functions.values()])))
+    include(task)
+    return "\n\n\n".join(filter(None, ["\n".join(sorted(imports)), *parts]))
+
+
+def _source(function: Any, plain: bool) -> str:
+    """Without the decorator that made it an exercise."""
+    lines = plain_source(function.__code__) if plain else inspect.getsource(function).splitlines()
+    lines = textwrap.dedent("\n".join(lines)).splitlines()
+    for node in getattr(ast.parse("\n".join(lines)).body[0], "decorator_list", ()):
+        if any(word.arg in ("inputs", None) for word in getattr(node, "keywords", ())):
+            lines = lines[node.end_lineno :]
+    return "\n".join(lines)

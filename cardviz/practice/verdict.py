@@ -1,36 +1,38 @@
 """What the checker found, as text and as cards."""
 
-import re
 from dataclasses import dataclass
 from html import escape
 from itertools import zip_longest
 from typing import Any
 
+from cardviz.cards.deck import Card
 from cardviz.cards.words import brief
-from cardviz.practice.answers import as_lists
+from cardviz.practice.exercise import Exercise
+from cardviz.practice.help import prose as prose
+from cardviz.practice.help import saved_help
 from cardviz.tracing.step import MAX_CARDS, Pile, Step
 from cardviz.views import stills
 from cardviz.views.player import Player
 
-_ROWS_SHOWN = 3
-
-
-def prose(text: str) -> str:
-    """Text as HTML, with `code` set as code."""
-    return re.sub("`([^`]+)`", r"<code>\1</code>", escape(text, quote=False))
+_ROWS_SHOWN, _PILES_SHOWN = 4, 12
 
 
 @dataclass(frozen=True, repr=False)
 class Verdict:
-    """The result of `check`. `failing_input` is the arguments of a smallest failure, or None."""
+    """The result of `check`. `failing_input` is the arguments of a smallest failure, or None.
+
+    `shortcuts` names the forbidden calls that the answer made, which don't change `passed`.
+    """
 
     passed: bool
     failing_input: tuple[Any, ...] | None
     _words: str
-    _exercise: str
+    _task: Exercise
     _expected: Any = None
     _given: Any = None
     replay: Player | None = None
+    shortcuts: tuple[str, ...] = ()
+    _stopped: str = ""
 
     def __bool__(self) -> bool:
         return self.passed
@@ -38,7 +40,11 @@ class Verdict:
     @property
     def message(self) -> str:
         """The verdict in words."""
-        name = self._exercise
+        name = self._task.name
+        if self.passed and self.shortcuts:
+            calls = " and ".join(f"`{call}`" for call in self.shortcuts)
+            advice = f"But calling {calls} is a shortcut, which earns no mark: now do without."
+            return f"✓ `{name}` passes. {self._words} {advice}"
         if self.passed:
             return f"✓ `{name}` passes. {self._words}"
         if self.failing_input is None:
@@ -47,64 +53,73 @@ class Verdict:
                 f'or ask for `cv.hint("{name}")`.'
             )
         call = f"{name}({', '.join(map(repr, self.failing_input))})"
-        return f"✗ Not yet: `{call}` goes wrong. {self._words}"
+        fate = "is unfinished" if self._stopped else "goes wrong"
+        return f"✗ Not yet: `{call}` {fate}. {self._words}"
 
     def __repr__(self) -> str:
         if self._given is None:
             return self.message
-        expected, given = (brief(as_lists(answer)) for answer in (self._expected, self._given))
-        return f"{self.message}\nExpected: {expected}\nYours:    {given}"
+        return f"{self.message}\nExpected: {brief(self._expected)}\nYours:    {brief(self._given)}"
+
+    def _repr_mimebundle_(self, **_: Any) -> tuple[dict[str, Any], dict[str, Any]]:
+        """A teacher's exercise lives in the kernel, so the output keeps what an export needs."""
+        return {}, {} if self._task.built_in else {"cardviz": saved_help(self._task)}
 
     def _repr_html_(self) -> str:
-        colour = "#1f8a5d" if self.passed else "#c4161c" if self.failing_input else "#8a9199"
-        parts = [f"<p>{prose(self.message)}</p>"]
+        colour, parts = "#8a9199", [f"<p>{prose(self.message)}</p>"]
+        if self.passed:
+            colour = "#b7791f" if self.shortcuts else "#1f8a5d"
+        elif self.failing_input is not None:
+            colour = "#c4161c"
+            parts.append(self._difference())
         if self.replay:
-            parts += [self._difference(), "<p>Step back through your run to see why:</p>"]
-            parts.append(self.replay._repr_html_())
+            parts += ["<p>Step back through your run to see why:</p>", self.replay._repr_html_()]
         style = f"border-left:4px solid {colour};padding:4px 0 4px 12px;width:100%"
+        name = escape(self._task.name)
         return (
-            f'<div class="cardviz-verdict mathjax_ignore" data-exercise="{self._exercise}" '
+            f'<div class="cardviz-verdict mathjax_ignore" data-exercise="{name}" '
             f'style="{style};box-sizing:border-box">{"".join(parts)}</div>'
         )
 
     def _difference(self) -> str:
         sides = {"Expected": self._expected, "Yours": self._given}
         sides = {title: answer for title, answer in sides.items() if answer is not None}
-        if not isinstance(self._expected, tuple):
-            return (
-                "<p>"
-                + "; ".join(f"{t}: <b>{escape(str(a))}</b>" for t, a in sides.items())
-                + "</p>"
-            )
-        tables = {title: self._rows(answer) for title, answer in sides.items()}
-        row = _first_difference(*([cards for _, cards in table] for table in tables.values()))
-        column = _first_difference(*(t[row][1] if row < len(t) else () for t in tables.values()))
-        first = 0 if self._exercise == "deal_piles" else max(0, row - 1)
-        last = MAX_CARDS if self._exercise == "deal_piles" else first + _ROWS_SHOWN
+        try:
+            tables = {title: _rows(answer) for title, answer in sides.items()}
+        except TypeError:
+            texts = (f"{title}: <b>{escape(brief(answer))}</b>" for title, answer in sides.items())
+            return f"<p>{'; '.join(texts)}</p>"
+        ours, theirs = ([*tables.get(title, {}).values()] for title in ("Expected", "Yours"))
+        row = _first_difference(ours, theirs)
+        column = _first_difference(*(t[row] if row < len(t) else () for t in (ours, theirs)))
+        # Lists whose order matters lie side by side, as piles do; outcomes lie one under another.
+        as_piles = not self._task.any_order and "Cards" not in tables.get("Expected", {})
+        shape, most = (Pile, _PILES_SHOWN) if as_piles else (tuple, _ROWS_SHOWN)
+        first = row - row % most
+        flagged = len(tables) == 2 and ours != theirs and not self._task.accept
         figures = []
         for title, table in tables.items():
-            piles = {name: type(cards)(cards[:MAX_CARDS]) for name, cards in table[first:last]}
-            flag = (row - first, column) if len(tables) == 2 else None
-            picture = stills.picture(Step("", piles), width=420, flag=flag) if piles else "nothing"
-            extent = f" (sorted; {len(piles)} of {len(table)} shown)" * (len(piles) < len(table))
+            shown = list(table.items())[first : first + most]
+            step = Step("", {name: shape(cards[:MAX_CARDS]) for name, cards in shown})
+            flag = (row - first, column) if flagged else None
+            picture = stills.picture(step, width=420, flag=flag) if shown else "nothing"
+            extent = f" ({len(shown)} of {len(table)} shown)" if len(shown) < len(table) else ""
             style = "display:inline-block;vertical-align:top;margin:0 12px 8px 0"
             figures.append(f'<div style="{style}"><b>{title}</b>{extent}<br>{picture}</div>')
-        key = "<p>The striped card is the first difference.</p>" * (len(tables) == 2)
-        return "".join(figures) + key
-
-    def _rows(self, answer: tuple[Any, ...]) -> list[tuple[str, tuple[Any, ...]]]:
-        if self._exercise == "deal_piles":
-            return [(f"Pile {i}", Pile(pile)) for i, pile in enumerate(answer, 1)]
-        if self._exercise == "divisions":
-            return [
-                (f"{i}: {side}", packet)
-                for i, pair in enumerate(answer, 1)
-                for side, packet in zip(("left", "right"), pair)
-            ]
-        if answer and not isinstance(answer[0], tuple):
-            return [("Cards", answer)]
-        return [(f"Result {i}", cards) for i, cards in enumerate(answer, 1)]
+        if flagged:
+            figures.append("<p>The striped card is the first difference.</p>")
+        return "".join(figures)
 
 
-def _first_difference(one: Any, other: Any = ()) -> int:
+def _rows(answer: Any, path: tuple[int, ...] = ()) -> dict[str, list[Any]]:
+    """Each list of cards within an answer, named by its place. Other things are a TypeError."""
+    if not isinstance(answer, list):
+        raise TypeError
+    if all(isinstance(card, Card) or type(card) is int and abs(card) < 10**6 for card in answer):
+        return {f"List {'.'.join(map(str, path))}" if path else "Cards": answer}
+    parts = (_rows(item, (*path, place)) for place, item in enumerate(answer, 1))
+    return {name: cards for part in parts for name, cards in part.items()}
+
+
+def _first_difference(one: Any, other: Any) -> int:
     return next((i for i, (a, b) in enumerate(zip_longest(one, other)) if a != b), 0)

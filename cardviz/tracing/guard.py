@@ -4,27 +4,24 @@ import contextlib
 import copy
 import inspect
 import io
+import os
 import sys
-import sysconfig
 import traceback
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator, Mapping
 from dataclasses import dataclass, field
+from functools import lru_cache, partial
 from pathlib import Path
 from types import FrameType
 from typing import Any
 
-from cardviz.tracing.recorder import Halt, Recorder
+from cardviz.tracing.recorder import Halt, Observer, Recorder
 
-SECONDS = 2
+BUDGET = 1_000_000
 MAX_YIELDS = 100_000
 _MAX_PRINTED = 2000
 _PACKAGE = Path(__file__).parents[1]
-_LIBRARIES = (
-    *(sysconfig.get_path(name) for name in ("stdlib", "platstdlib", "purelib", "platlib")),
-    f"{_PACKAGE}{Path('/')}",
-    "<frozen",
-)
-_OUR_ALGORITHMS = str(_PACKAGE / "topics")
+_PYTHONS_AND_OURS = (os.path.dirname(inspect.__file__) + os.sep, f"{_PACKAGE}{os.sep}", "<frozen")
+_INSTALL_FOLDERS = {"site-packages", "dist-packages"}
 
 
 @dataclass
@@ -35,8 +32,9 @@ class Outcome:
     error: BaseException | None = None
     stopped: str = ""
     printed: str = ""
-    lines: int = 0
+    work: int = 0
     fault: list[tuple[FrameType, int]] = field(default_factory=list)  # outermost first
+    called: set[str] = field(default_factory=set)  # those of the names to `notice`
 
 
 class _Capture(io.StringIO):
@@ -45,56 +43,123 @@ class _Capture(io.StringIO):
         return len(text)
 
 
+def innermost(function: Any) -> Any:
+    """The plain function inside decorators, partials, bound methods and callable objects."""
+    function = inspect.unwrap(function)
+    if isinstance(function, partial):
+        return innermost(function.func)
+    if inspect.ismethod(function):
+        return innermost(function.__func__)
+    if callable(function) and inspect.isfunction(type(function).__call__):
+        return innermost(type(function).__call__)
+    return function
+
+
+def namespace(function: Any) -> dict[str, Any]:
+    return getattr(innermost(function), "__globals__", {})
+
+
+@lru_cache(maxsize=1024)
+def _is_library(path: str) -> bool:
+    installed = not _INSTALL_FOLDERS.isdisjoint(Path(path).parts)
+    return installed or path.startswith(_PYTHONS_AND_OURS)
+
+
 def learners_code(function: Callable[..., Any]) -> Callable[[FrameType], bool]:
     """Tells the frames of a function and its helpers from those of libraries."""
-    home = getattr(inspect.unwrap(function), "__globals__", None)
-    ours = str(getattr(function, "__module__", "")).startswith("cardviz.")
+    home = namespace(function)
+    ours = str(home.get("__name__")).startswith("cardviz.topics.")
 
     def follows(frame: FrameType) -> bool:
-        path = frame.f_code.co_filename
-        if frame.f_globals is home or (ours and path.startswith(_OUR_ALGORITHMS)):
+        if frame.f_globals is home:
             return True
-        return not path.startswith(_LIBRARIES) and path != "<string>"
+        path = frame.f_code.co_filename
+        if ours and path.startswith(str(_PACKAGE)):
+            return os.path.basename(path) == "plain.py"
+        return not _is_library(path) and path != "<string>"
 
     return follows
+
+
+@contextlib.contextmanager
+def rebound(names: dict[str, Any], values: Mapping[str, Any]) -> Iterator[None]:
+    """Give some global names other values for a while."""
+    before = {name: names[name] for name in values if name in names}
+    names.update(values)
+    try:
+        yield
+    finally:
+        for name in values:
+            names.pop(name, None)
+        names.update(before)
 
 
 def _no_input(*_: object) -> str:
     raise RuntimeError("input() can't be used here: the cards come in as arguments")
 
 
-@contextlib.contextmanager
-def _harmless_builtins(function: Callable[..., Any]) -> Iterator[None]:
+def _own_variables(*owner: Any) -> Any:
+    """Before Python 3.13, `locals()` is a dict that changes whenever a tracer looks at it."""
+    return vars(*owner) if owner else dict(sys._getframe(1).f_locals)
+
+
+def _stand_ins(names: dict[str, Any]) -> dict[str, Any]:
     """In a notebook, `exit()` would shut the kernel down, and `input()` would wait for ever."""
-    names = getattr(inspect.unwrap(function), "__globals__", {})
-    stand_ins = {
+    harmless = {"exit": sys.exit, "quit": sys.exit, "input": _no_input}
+    return {
         name: stand_in
-        for name, stand_in in (("exit", sys.exit), ("quit", sys.exit), ("input", _no_input))
+        for name, stand_in in (harmless | dict.fromkeys(("locals", "vars"), _own_variables)).items()
         if name not in names or "ExitAutocall" in type(names[name]).__name__
     }
-    before = {name: names[name] for name in stand_ins if name in names}
-    names.update(stand_ins)
+
+
+@contextlib.contextmanager
+def _noticing(wanted: Collection[str], called: set[str]) -> Iterator[None]:
+    """Note the library functions of these names that the learner's own code calls."""
+
+    def is_learners(frame: FrameType | None) -> bool:
+        path = frame.f_code.co_filename if frame else __file__
+        return path == __file__ or not _is_library(path)
+
+    def profile(frame: FrameType, event: str, arg: Any) -> None:
+        if event == "c_call":
+            if arg.__name__ in wanted and not _is_library(frame.f_code.co_filename):
+                called.add(arg.__name__)
+        elif event == "call":
+            code = frame.f_code
+            if not _is_library(code.co_filename):
+                # Python reports no call of a class, such as `reversed`, so naming one counts.
+                for name in code.co_names:
+                    if name in wanted and inspect.isclass(look_up(frame, name)):
+                        called.add(name)
+            elif code.co_name in wanted and is_learners(frame.f_back):
+                called.add(code.co_name)
+
+    def look_up(frame: FrameType, name: str) -> Any:
+        return frame.f_globals.get(name, frame.f_builtins.get(name))
+
+    previous = sys.getprofile()
+    sys.setprofile(profile)
     try:
         yield
     finally:
-        for name in stand_ins:
-            names.pop(name, None)
-        names.update(before)
+        sys.setprofile(previous if callable(previous) else None)
 
 
 def attempt(
     function: Callable[..., Any],
     args: tuple[Any, ...],
-    observe: Callable[[FrameType, str, int | None, Any], None] | None = None,
-    on_yield: Callable[[Any], None] | None = None,
+    observe: Observer | None = None,
     read: Callable[[Any], Any] | None = None,
-    seconds: float = SECONDS,
+    *,
+    budget: float = BUDGET,
+    notice: Collection[str] = (),
 ) -> Outcome:
-    """Call `function` on copies of `args`, and run a generator to its end.
+    """Call `function` on copies of `args` for up to `budget` steps, running a generator to its end.
 
     `read` runs under the same guard, because the value may hold more of the learner's generators.
     """
-    guard = Recorder(learners_code(function), observe, seconds=seconds)
+    guard = Recorder(learners_code(function), observe, budget=budget)
     outcome = Outcome(copy.deepcopy(args))
 
     def call() -> None:
@@ -103,24 +168,25 @@ def attempt(
             outcome.value = []
             for item in value:
                 outcome.value.append(item)
-                if on_yield:
-                    on_yield(item)
                 if len(outcome.value) > MAX_YIELDS:
                     outcome.stopped = f"it was still yielding after {MAX_YIELDS:,} values"
                     return
         if read:
             outcome.answer = read(outcome.value)
 
-    with contextlib.redirect_stdout(_Capture()) as printed, _harmless_builtins(function):
+    names = namespace(function)
+    noticing = _noticing(notice, outcome.called) if notice else contextlib.nullcontext()
+    with contextlib.redirect_stdout(_Capture()) as printed, rebound(names, _stand_ins(names)):
         try:
-            guard.run(call)
+            with noticing:
+                guard.run(call)
         except KeyboardInterrupt:
             raise
         except BaseException as error:
             outcome.error = None if isinstance(error, Halt) else error
             frames = traceback.walk_tb(error.__traceback__)
             outcome.fault = [(frame, line) for frame, line in frames if guard.follows(frame)]
-    outcome.stopped, outcome.lines = outcome.stopped or guard.stopped, guard.lines
+    outcome.stopped, outcome.work = outcome.stopped or guard.stopped, guard.work
     outcome.printed = printed.getvalue()
     return outcome
 

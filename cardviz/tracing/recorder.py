@@ -1,15 +1,22 @@
 """Run a function under `sys.settrace`, report each line it finishes, and stop a runaway."""
 
+import dis
 import sys
-import time
 from collections import deque
 from collections.abc import Callable
+from functools import lru_cache
 from math import inf
-from types import FrameType
+from types import CodeType, FrameType
 from typing import Any
 
+Observer = Callable[[FrameType, str, int | None, Any], None]
+
 MAX_ITEMS = 1_000_000
-_GROWABLE = (list, tuple, deque, str)
+_GROWABLE = frozenset((list, tuple, deque, str, dict, set))
+_ITEMS_PER_STEP = 300  # copying this many counts as much as running a line
+_STEPS_BETWEEN_WEIGHINGS = 12
+# Before Python 3.12 these had frames of their own, which must not count as extra work.
+_COMPREHENSIONS = frozenset(("<listcomp>", "<setcomp>", "<dictcomp>"))
 
 
 class Halt(BaseException):
@@ -23,28 +30,37 @@ class Halt(BaseException):
         self.recorder.resume(sys._getframe().f_back)
 
 
+@lru_cache(maxsize=256)
+def _spins_silently(code: CodeType) -> bool:
+    """Before Python 3.13, a jump to itself, as in `while True: pass`, fires no line event."""
+    steps = dis.get_instructions(code)
+    return any("JUMP" in step.opname and step.argval == step.offset for step in steps)
+
+
 class Recorder:
     """Calls `observe(frame, event, line, arg)` in the frames that it `follows`.
 
     `event` and `arg` are `sys.settrace`'s, and `line` is the line just finished, if one was.
+    The run stops after `budget` steps of work. A step is a followed line, or any Python call.
     """
 
     def __init__(
         self,
         follows: Callable[[FrameType], bool],
-        observe: Callable[[FrameType, str, int | None, Any], None] | None = None,
+        observe: Observer | None = None,
         *,
-        seconds: float = inf,
+        budget: float = inf,
     ) -> None:
-        self.follows, self.observe = follows, observe
-        self.seconds = seconds
-        self.lines = 0
+        self.follows, self.observe, self.budget = follows, observe, budget
+        self.work = 0
         self.stopped = ""  # why the run was cut short
         self._base: FrameType | None = None
+        self._importing = False
+        self._next_weighing = 0 if budget < inf else inf
+        self._sizes: dict[str, int] = {}
 
     def run(self, call: Callable[[], Any]) -> Any:
         previous = sys.gettrace()
-        self._deadline = time.perf_counter() + self.seconds
         self._base = sys._getframe()
         sys.settrace(self._enter)
         try:
@@ -63,36 +79,76 @@ class Recorder:
         sys.settrace(self._enter)
 
     def _check(self) -> None:
-        if not self.stopped and time.perf_counter() > self._deadline:
-            self.stopped = f"it was still running after {self.seconds:g} seconds"
+        if not self.stopped and self.work > self.budget:
+            self.stopped = f"it was still running after {self.budget:,.0f} steps"
         if self.stopped:
             raise Halt(self)
 
+    def _weigh(self, frame: FrameType) -> None:
+        """Charge for large values that keep changing size: one line can copy all of one."""
+        before, gap = self.work, _STEPS_BETWEEN_WEIGHINGS
+        for name, value in frame.f_locals.items():
+            if type(value) is int:
+                size = value.bit_length() // 8
+            elif type(value) in _GROWABLE:
+                size = len(value)
+            else:
+                continue
+            if size > _ITEMS_PER_STEP and size != self._sizes.get(name):
+                if size > MAX_ITEMS and name in self._sizes:
+                    self.stopped = f"`{name}` grew past {MAX_ITEMS:,} items"
+                self._sizes[name] = size
+                self.work += min(size, MAX_ITEMS) // _ITEMS_PER_STEP
+        if self.work > before:
+            gap = 2  # it may be doubling
+        self._next_weighing = self.work + gap
+        self._check()
+
     def _enter(self, frame: FrameType, event: str, arg: Any) -> Any:
-        if frame.f_code.co_name != "__del__":
+        code = frame.f_code
+        if self._importing or code.co_name == "__del__":
+            return None
+        if code.co_name == "_find_and_load":
+            # An import is work only the first time, and half an import is worse than none.
+            self._importing = True
+            return self._await_import
+        self.work += -1 if code.co_name in _COMPREHENSIONS else 1
+        if self.stopped or self.work > self.budget:
             self._check()
         if not self.follows(frame):
             return None
-        if self.observe and not self.stopped:
+        if self.observe:
             self.observe(frame, event, None, None)
-        return self._line_tracer()
+        tracer = self._line_tracer()
+        if sys.version_info < (3, 13) and _spins_silently(code):
+            frame.f_trace_opcodes = True
+            sys.settrace(self._enter)  # Python 3.12 reads the flag only here
+        return tracer
+
+    def _await_import(self, frame: FrameType, event: str, arg: Any) -> Any:
+        self._importing = event != "return"
+        return self._await_import
 
     def _line_tracer(self) -> Any:
         running: int | None = None
+        offset = -1
 
         def trace(frame: FrameType, event: str, arg: Any) -> Any:
-            nonlocal running
+            nonlocal running, offset
+            if event == "opcode":
+                repeated, offset = frame.f_lasti == offset, frame.f_lasti
+                if not repeated:
+                    return trace
+                event = "line"
             if self.observe and not self.stopped:
                 self.observe(frame, event, running, arg)
-            running = frame.f_lineno if event == "line" else None
-            if event == "line" and self.seconds < inf:
-                self.lines += 1
-                # A list that doubles in a loop would fill the memory long before the deadline.
-                if self.lines % 5 == 0:
-                    for name, value in frame.f_locals.items():
-                        if type(value) in _GROWABLE and len(value) > MAX_ITEMS:
-                            self.stopped = f"`{name}` grew past {MAX_ITEMS:,} items"
-                self._check()
+            if event == "line":
+                running = frame.f_lineno
+                self.work += 1
+                if self.work >= self._next_weighing or self.stopped:
+                    self._weigh(frame)
+            else:
+                running = None
             return trace
 
         return trace

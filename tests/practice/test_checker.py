@@ -8,9 +8,10 @@ from nbformat.v4 import new_code_cell, new_notebook
 
 import cardviz as cv
 from cardviz.classroom import notebooks
-from cardviz.practice.exercises import EXERCISES
-from cardviz.practice.mistakes import MISTAKES
+from cardviz.practice.exercise import all_exercises
 from tests.practice.wrong_solutions import WRONG
+
+EXERCISES = all_exercises()
 
 
 @pytest.mark.parametrize("name", EXERCISES)
@@ -30,7 +31,7 @@ def test_a_wrong_solution_is_told_why(name, says, function):
 
 
 def test_every_known_mistake_has_a_wrong_solution():
-    messages = {words for mistakes in MISTAKES.values() for _, words in mistakes}
+    messages = {words for task in EXERCISES.values() for _, words in task.mistakes}
     assert [m for m in messages if not any(says in m for _, says, _ in WRONG)] == []
 
 

@@ -1,0 +1,80 @@
+"""What to say of a function that raised an error, or that returned no answer to compare."""
+
+import dis
+import inspect
+from collections.abc import Iterator
+from types import CodeType
+from typing import Any
+
+from cardviz.cards.words import plural
+from cardviz.practice.answers import wrong_type
+from cardviz.tracing import guard
+
+_FOR_ERRORS = {
+    IndexError: "A list was empty, or an index went past its end.",
+    RecursionError: "Its calls go too deep. Does each call get closer to a base case?",
+    SystemExit: "It exits the program. Use `return` to hand the answer back.",
+    UnboundLocalError: "The variable is used before this function has given it a value.",
+    NameError: "Is the name spelt right, and has the cell that defines or imports it been run?",
+    KeyError: "A dict or a set hasn't that key.",
+}
+_FOR_LIST_METHODS = {
+    **dict.fromkeys(("push", "add"), "A list grows with `append`."),
+    **dict.fromkeys(("rotate", "popleft", "appendleft"), "That needs a `deque(deck)`."),
+}
+
+
+def on_error(outcome: guard.Outcome, solve: Any) -> str:
+    error = outcome.error
+    assert error is not None
+    if isinstance(error, TypeError) and not outcome.fault and "argument" in str(error):
+        names = list(inspect.signature(solve).parameters)
+        return f"It should take {plural(len(names), 'argument')}: `({', '.join(names)})`."
+    advice = next((words for kind, words in _FOR_ERRORS.items() if isinstance(error, kind)), "")
+    if isinstance(error, AttributeError) and isinstance(error.obj, list):
+        advice = _FOR_LIST_METHODS.get(str(error.name), "")
+    if "NoneType" in str(error):
+        advice = "Something is None: is a `return` missing? `append` and `sort` return None too."
+    return f"It raised `{guard.describe(error)}`. {advice}".strip()
+
+
+def on_none(outcome: guard.Outcome) -> str:
+    if outcome.printed:
+        return "It prints, but returns nothing. Printing shows a person; `return` hands it back."
+    return (
+        "It returns None. Does it reach a `return` on every path, even when a loop runs no "
+        "times? Methods such as `append` and `sort` also return None."
+    )
+
+
+def on_results(outcome: guard.Outcome, right: Any) -> str:
+    results = outcome.value if type(outcome.value) is list else []
+    if any(map(inspect.isgenerator, results)) and wrong_type(outcome.answer, right):
+        return "It gives a whole generator as one result. Use `yield from` to pass its items on."
+    lists = [id(r) for r in results if type(r) is list and id(r) not in map(id, outcome.args)]
+    if len(set(lists)) < len(lists):
+        return "The results share one list, so a change to one changes all. Keep a copy of each."
+    return ""
+
+
+def on_leftovers(function: Any, outcome: guard.Outcome) -> str:
+    """A variable that was never set raises no NameError if another cell left one of its name."""
+    names, own = guard.namespace(function), getattr(guard.innermost(function), "__code__", None)
+    for code in filter(None, [own, *(frame.f_code for frame, _ in outcome.fault[-1:])]):
+        for name in _globals_read(code):
+            value = names.get(name)
+            is_data = isinstance(value, int | list | tuple) and name.islower()
+            if is_data or getattr(value, "is_Symbol", False) is True:
+                return (
+                    f"Your function never sets `{name}`, so it uses the `{name}` from outside "
+                    f"it, which is of type `{type(value).__name__}`. Is that left by another cell?"
+                )
+    return ""
+
+
+def _globals_read(code: CodeType) -> Iterator[str]:
+    for step in dis.get_instructions(code):
+        if step.opname == "LOAD_GLOBAL":
+            yield step.argval
+        elif isinstance(step.argval, CodeType):
+            yield from _globals_read(step.argval)

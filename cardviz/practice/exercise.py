@@ -1,0 +1,150 @@
+"""An exercise is a right answer, declared with its inputs, hints and known mistakes."""
+
+import inspect
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from difflib import get_close_matches
+from functools import cache, update_wrapper
+from importlib import import_module
+from math import inf
+from pathlib import Path
+from typing import Any, TypeVar
+
+from cardviz.practice.answers import plain
+from cardviz.tracing import guard
+
+Function = Callable[..., Any]
+Wrong = TypeVar("Wrong", bound=Function)
+Inputs = Iterable[tuple[Any, ...]]
+_declared: dict[tuple[bool, str], "Exercise"] = {}
+
+
+class Pinned:
+    """A function with its global names as they were, since learners reuse them for their own."""
+
+    def __init__(self, function: Function, **own: Function) -> None:
+        self.function = function
+        self.names = guard.namespace(function) | own
+
+    def attempt(self, args: tuple[Any, ...], budget: float = inf) -> guard.Outcome:
+        now = guard.namespace(self.function)
+        changed = {name: was for name, was in self.names.items() if now.get(name) is not was}
+        with guard.rebound(now, changed):
+            return guard.attempt(self.function, args, read=plain, budget=budget)
+
+
+class Exercise:
+    """Called, it is the right answer."""
+
+    def __init__(self, solve: Function, **settings: Any) -> None:
+        update_wrapper(self, solve, updated=())
+        self.name: str = solve.__name__
+        self.solve = Pinned(solve, **{self.name: self})
+        self.inputs, self.larger = self._fit(settings["inputs"]), self._fit(settings["larger"])
+        if not self.inputs:
+            raise ValueError(f"{self.name} needs at least one input to be tried on.")
+        self.hints: tuple[str, ...] = _several(settings["hints"])
+        names = (getattr(call, "__name__", call) for call in _several(settings["forbid"]))
+        self.forbid: dict[str, str] = {n.rpartition(".")[2]: n for n in (self.name, *names)}
+        self.in_place: bool = settings["in_place"]
+        self.any_order: bool = settings["any_order"]
+        self.accept: Function | None = settings["accept"]
+        self.mistakes: list[tuple[Pinned, str]] = []
+        self.built_in = str(solve.__module__).startswith("cardviz.topics.")
+        _declared[self.built_in, self.name] = self
+
+    def __call__(self, *args: Any, **keywords: Any) -> Any:
+        return self.solve.function(*args, **keywords)
+
+    def mistake(self, advice: str) -> Callable[[Wrong], Wrong]:
+        """Declare a wrong answer. A learner whose function behaves like it is given `advice`."""
+        if not isinstance(advice, str):
+            raise TypeError(f'Say what to tell the learner: @{self.name}.mistake("...").')
+
+        def declare(wrong: Any) -> Any:
+            name = getattr(wrong, "__name__", "")
+            self.mistakes.append((Pinned(wrong, **{name: wrong}), advice))
+            return self if name == self.name else wrong
+
+        return declare
+
+    def _fit(self, inputs: Inputs) -> tuple[tuple[Any, ...], ...]:
+        inputs, signature = tuple(inputs), inspect.signature(self.solve.function)
+        for args in inputs:
+            try:
+                signature.bind(*tuple.__iter__(args))
+            except TypeError:
+                raise TypeError(
+                    f"Each input is a tuple of arguments for {self.name}{signature}, but one is "
+                    f"{args!r}. A single argument needs a comma: ([3, 1, 2],)."
+                ) from None
+        return inputs
+
+
+def _several(given: Any) -> tuple[Any, ...]:
+    return (given,) if isinstance(given, str) or callable(given) else tuple(given)
+
+
+def exercise(
+    *,
+    inputs: Inputs,
+    hints: Iterable[str] = (),
+    forbid: Iterable[str | Function] = (),
+    in_place: bool = False,
+    any_order: bool = False,
+    accept: Function | None = None,
+    larger: Inputs = (),
+) -> Callable[[Function], Exercise]:
+    """Make a right answer into an exercise of the same name.
+
+    `inputs` are argument tuples, smallest first; a slow answer is let off the `larger` ones.
+    `forbid` names library calls that would be shortcuts. With `in_place`, the answer is what
+    becomes of the arguments. With `any_order`, its items may come in any order. Where several
+    are right, `accept(answer, *args)` returns True, False, or a sentence saying what is wrong.
+    """
+    settings = dict(locals())
+    return lambda solve: Exercise(solve, **settings)
+
+
+@cache
+def _import_built_ins() -> None:
+    for module in ("exercises", "challenges"):
+        for file in sorted(Path(__file__).parents[1].glob(f"topics/*/{module}.py")):
+            import_module(f"cardviz.topics.{file.parent.name}.{module}")
+
+
+def all_exercises() -> dict[str, Exercise]:
+    """By name, the built-in ones first. A teacher's takes the place of ours of the same name."""
+    _import_built_ins()
+    return {task.name: task for task in sorted(_declared.values(), key=lambda t: not t.built_in)}
+
+
+@contextmanager
+def undeclared_afterwards() -> Iterator[None]:
+    """Forget the exercises declared inside, so that `cv.solution` can't give them away."""
+    _import_built_ins()
+    before = dict(_declared)
+    try:
+        yield
+    finally:
+        _declared.clear()
+        _declared.update(before)
+
+
+def find(subject: str | Function) -> Exercise:
+    """By its name, or by a function that has its name or is kept in a variable that has."""
+    known = all_exercises()
+    name = str(getattr(subject, "__name__", subject))
+    if name in known:
+        return known[name]
+    if callable(subject):
+        frame = inspect.currentframe()
+        while frame := frame and frame.f_back:
+            for variable, value in (*frame.f_locals.items(), *frame.f_globals.items()):
+                if value is subject and variable in known:
+                    return known[variable]
+        if not name.isidentifier():
+            raise ValueError('Say which exercise this function is for: cv.check(it, "riffles").')
+    close = get_close_matches(name, known, 1)
+    advice = f"Did you mean {close[0]!r}?" if close else f"They are: {', '.join(known)}."
+    raise ValueError(f"There is no exercise called {name!r}. {advice}")

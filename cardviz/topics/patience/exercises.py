@@ -1,0 +1,140 @@
+"""The exercises on patience sort."""
+
+from bisect import bisect_right
+from collections.abc import Callable
+from itertools import combinations, pairwise
+
+from cardviz.practice.exercise import exercise
+from cardviz.practice.inputs import LARGE, hands
+from cardviz.topics.patience import plain
+
+Row = list[int]
+
+
+def _dealt(deck: Row, fits: Callable[[int, Row], bool], choice: int = 0) -> list[Row]:
+    piles: list[Row] = []
+    for card in deck:
+        if fitting := [pile for pile in piles if fits(card, pile)]:
+            fitting[choice].append(card)
+        else:
+            piles.append([card])
+    return piles
+
+
+@exercise(
+    inputs=hands(range(1, 6)),
+    larger=hands(LARGE),
+    forbid=["show_piles"],
+    hints=[
+        "Keep a list of piles. A pile's top card is `pile[-1]`.",
+        "For each card, look at the piles from the left, and stop at the first with a larger top.",
+        "Start a new pile only if none fitted. A `for` loop's `else` runs when it didn't `break`.",
+    ],
+)
+def deal_piles(deck: Row) -> list[Row]:
+    piles: list[Row] = []
+    for card in deck:
+        for pile in piles:
+            if card < pile[-1]:  # the tops ascend, so the first larger one is the smallest
+                pile.append(card)
+                break
+        else:
+            piles.append([card])
+    return piles
+
+
+deal_piles.mistake("A card went on an equal card. It may go only on a larger one: `<`, not `<=`.")(
+    lambda deck: _dealt(deck, lambda card, pile: card <= pile[-1])
+)
+deal_piles.mistake("The comparison is the wrong way round: a card goes on a larger card.")(
+    lambda deck: _dealt(deck, lambda card, pile: card > pile[-1])
+)
+deal_piles.mistake("This compares with each pile's bottom card. The top card is `pile[-1]`.")(
+    lambda deck: _dealt(deck, lambda card, pile: card < pile[0])
+)
+deal_piles.mistake("A card went on the last pile that fits. Take the leftmost.")(
+    lambda deck: _dealt(deck, lambda card, pile: card < pile[-1], choice=-1)
+)
+deal_piles.mistake("Each pile is upside down. A pile is written bottom card first.")(
+    lambda deck: [pile[::-1] for pile in deal_piles(deck)]
+)
+deal_piles.mistake("No pile is ever started. In `for ... else`, does `else` line up with `for`?")(
+    lambda deck: []
+)
+
+
+def _is_a_longest(cards: Row, deck: Row) -> bool | str:
+    if strangers := [card for card in cards if card not in deck]:
+        return f"{strangers[0]} isn't in the deck. Return cards, and not their positions."
+    rest = iter(deck)
+    if not all(card in rest for card in cards):
+        return "These cards don't come in this order in the deck, so they aren't a subsequence."
+    if any(a >= b for a, b in pairwise(cards)):
+        return "These cards aren't strictly increasing: each must be larger than the one before."
+    if len(cards) < (most := len(plain.longest_increasing(deck))):
+        return f"This increases, but a longer one exists, of length {most}."
+    return True
+
+
+@exercise(
+    inputs=hands(range(1, 6)),
+    larger=hands(LARGE),
+    accept=_is_a_longest,
+    forbid=["show_longest"],
+    hints=[
+        "Deal the piles, letting equal cards stack. The answer has one card from each pile.",
+        "As you deal a card, note which card is on top of the pile to its left at that moment.",
+        "Follow those notes back from the last pile. Or keep, for each pile, a whole subsequence "
+        "that ends in its top card.",
+    ],
+)
+def longest_increasing(deck: Row) -> Row:
+    best: list[Row] = [[]]  # best[n]: a subsequence of n cards, ending as low as possible
+    for card in deck:
+        n = max(n for n, cards in enumerate(best) if not cards or cards[-1] < card)
+        best[n + 1 : n + 2] = [best[n] + [card]]
+    return best[-1]
+
+
+_TOPS = "These are the pile tops. As you deal a card, remember the top of the pile to its left."
+longest_increasing.mistake(_TOPS)(lambda deck: [p[-1] for p in plain.deal_piles(deck, True)])
+longest_increasing.mistake(f"{_TOPS} Let equal cards stack, too.")(
+    lambda deck: [pile[-1] for pile in deal_piles(deck)]
+)
+longest_increasing.mistake("This takes every card that fits. Skipping one can make room for more.")(
+    lambda deck: [card for i, card in enumerate(deck) if all(card > seen for seen in deck[:i])]
+)
+
+
+@longest_increasing.mistake("The cards of a subsequence needn't be next to each other.")
+def _longest_block(deck: Row) -> Row:
+    blocks = (deck[i:j] for i, j in combinations(range(len(deck) + 1), 2))
+    return max((block for block in blocks if all(a < b for a, b in pairwise(block))), key=len)
+
+
+@exercise(
+    inputs=hands(range(1, 6)),
+    larger=hands(LARGE),
+    hints=[
+        "Think about the cards that you never touch. What must be true of them?",
+        "They are already in order, so keep as many as you can. The piles count them.",
+    ],
+)
+def fewest_moves(deck: Row) -> int:
+    # The cards that stay put must be in order already, so keep as many as possible.
+    tops: Row = []
+    for card in deck:
+        place = bisect_right(tops, card)
+        tops[place : place + 1] = [card]
+    return len(deck) - len(tops)
+
+
+fewest_moves.mistake("That counts the cards that stay. Count those that move.")(
+    lambda deck: len(deal_piles(deck))
+)
+fewest_moves.mistake("That counts swaps of neighbours. One move can pass many cards.")(
+    lambda deck: sum(a > b for a, b in combinations(deck, 2))
+)
+fewest_moves.mistake("Equal cards are already in order, so both can stay.")(
+    lambda deck: len(deck) - len(longest_increasing(deck))
+)

@@ -1,0 +1,293 @@
+"""The exercises on riffles: making them, counting them and repeating them."""
+
+from collections.abc import Iterator
+from itertools import pairwise, permutations, product
+from math import factorial
+
+from cardviz.practice.exercise import exercise
+from cardviz.practice.inputs import LARGE, decks, orders
+
+Row = list[int]
+_EMPTY = "A packet is empty. Each needs at least one card, so the cut goes from 1 to len(deck) - 1."
+_RUNS = (
+    "This counts runs of neighbours that go up. A rising sequence follows consecutive values "
+    "(1, then 2, then 3) wherever they lie."
+)
+
+
+def _cuts(deck: Row, first: int = 0, beyond: int = 1) -> list[tuple[Row, Row]]:
+    return [(deck[:cut], deck[cut:]) for cut in range(first, len(deck) + beyond)]
+
+
+def _runs(order: Row) -> int:
+    return 1 + sum(a > b for a, b in pairwise(order))
+
+
+@exercise(
+    inputs=decks([*range(1, 9), 13, 52]),
+    any_order=True,
+    hints=[
+        "A division is settled by one number: how many cards go in the left packet.",
+        "`deck[:cut]` is the first `cut` cards, and `deck[cut:]` is the rest.",
+        "Neither packet may be empty, so loop over `range(1, len(deck))`.",
+    ],
+)
+def divisions(deck: Row) -> list[tuple[Row, Row]]:
+    # Cuts at 0 and at len(deck) would leave a packet empty.
+    return [(deck[:cut], deck[cut:]) for cut in range(1, len(deck))]
+
+
+divisions.mistake(_EMPTY)(lambda deck: _cuts(deck, 0, 0))
+divisions.mistake(_EMPTY)(lambda deck: _cuts(deck, 0, 1))
+divisions.mistake(_EMPTY)(lambda deck: _cuts(deck, 1, 1))
+divisions.mistake("The last cut is missing: range() stops one short.")(lambda d: _cuts(d, 1, -1))
+
+
+@exercise(
+    inputs=(cut for (deck,) in decks(range(7)) for cut in _cuts(deck)),
+    larger=((deck[:3], deck[3:]) for (deck,) in decks(range(7, 11))),
+    any_order=True,
+    hints=[
+        "The top card of the result is either `left[0]` or `right[0]`.",
+        "If it is `left[0]`, the cards under it are an interleaving of `left[1:]` and `right`.",
+        "If a packet is empty there is exactly one result, `left + right`. Otherwise make both "
+        "recursive calls, and put the chosen card in front of each of their results.",
+    ],
+)
+def interleavings(left: Row, right: Row) -> Iterator[Row]:
+    if not left or not right:
+        yield left + right  # no choices remain
+        return
+    for rest in interleavings(left[1:], right):
+        yield [left[0]] + rest
+    for rest in interleavings(left, right[1:]):
+        yield [right[0]] + rest
+
+
+def _split(left: Row, right: Row) -> Iterator[tuple[Row, Row]]:
+    """Each interleaving as the cards that were chosen, and those left when a packet ran out."""
+    for order in interleavings(left, right):
+        end = min(order.index(packet[-1]) + 1 if packet else 0 for packet in (left, right))
+        yield order[:end], order[end:]
+
+
+_UNCHOSEN = "The chosen card is never added. Put it in front of each result of the recursive call."
+interleavings.mistake(_UNCHOSEN)(lambda a, b: [rest for _, rest in _split(a, b)])
+interleavings.mistake(_UNCHOSEN)(lambda a, b: [[] for _ in _split(a, b)])
+interleavings.mistake("When one packet runs out, the other still has cards: add them.")(
+    lambda a, b: [chosen for chosen, _ in _split(a, b)]
+)
+interleavings.mistake(
+    "It never gives a result. With an empty packet there is still one interleaving: the other "
+    "packet as it is. In a generator, `return` gives nothing, and a call needs `yield from`."
+)(lambda a, b: [])
+interleavings.mistake("These are all the orders, but each packet's cards must keep theirs.")(
+    lambda a, b: permutations(a + b)
+)
+interleavings.mistake("Only the left packet ever goes first. Try the right one too.")(
+    lambda a, b: [a + b]
+)
+interleavings.mistake("Each order is upside down. The top card is written first.")(
+    lambda a, b: [order[::-1] for order in interleavings(a, b)]
+)
+
+
+@exercise(
+    inputs=decks(range(1, 7)),
+    larger=decks(range(7, 9)),
+    any_order=True,
+    hints=[
+        "A riffle is a division and then an interleaving. You have written both.",
+        "Use two loops, one inside the other, and keep every result, even one you've seen before.",
+    ],
+)
+def riffles(deck: Row) -> Iterator[Row]:
+    for left, right in divisions(deck):
+        yield from interleavings(left, right)
+
+
+riffles.mistake(_EMPTY)(lambda deck: [deck, *riffles(deck)])
+riffles.mistake(_EMPTY)(lambda deck: [deck, deck, *riffles(deck)])
+riffles.mistake("Repeats were dropped. Every division can give the unchanged deck: keep each.")(
+    lambda deck: set(map(tuple, riffles(deck)))
+)
+riffles.mistake("These are the inverse permutations, which deal the deck out into two packets.")(
+    lambda deck: [[deck[order.index(card)] for card in deck] for order in riffles(deck)]
+)
+
+
+@exercise(
+    inputs=(
+        (left, right, list(order))
+        for (deck,) in decks(range(5))
+        for (left, right), order in product(_cuts(deck), permutations(deck))
+    ),
+    larger=(
+        (
+            deck[:cut],
+            deck[cut:],
+            order[:place] + order[place : place + 2][::-1] + order[place + 2 :],
+        )
+        for (deck,) in decks([5, 6, 8])
+        for cut in (1, 3, 4)
+        for order in [deck[cut : cut + 2] + deck[:cut] + deck[cut + 2 :]]
+        for place in range(len(deck))
+    ),
+    hints=[
+        "You don't need to list the interleavings. What is true of every one of them?",
+        "Pick the left packet's cards out of `order`, top to bottom. What should you get?",
+    ],
+)
+def is_interleaving(left: Row, right: Row, order: Row) -> bool:
+    # Pick each packet's cards back out: they must still be in order.
+    from_left = [card for card in order if card in left]
+    the_rest = [card for card in order if card not in left]
+    return from_left == left and the_rest == right
+
+
+_ONE_SIDED = "Only one packet's order is checked. Check both."
+is_interleaving.mistake(_ONE_SIDED)(lambda a, b, order: [c for c in order if c in a] == a)
+is_interleaving.mistake(_ONE_SIDED)(lambda a, b, order: [c for c in order if c in b] == b)
+is_interleaving.mistake("Having the right cards isn't enough: each packet must keep its order.")(
+    lambda a, b, order: True
+)
+
+
+@exercise(
+    inputs=((n, size - n) for size in range(7) for n in range(size + 1)),
+    larger=((n, size - n) for size in range(7, 81) for n in (size // 2, size - 2)),
+    forbid=["comb", "binomial"],
+    hints=[
+        "An interleaving is settled by which n of the n + m places hold the left packet's cards.",
+        "That is (n + m)! / (n! m!). `math.factorial` gives factorials, and `//` keeps it exact.",
+    ],
+)
+def count_interleavings(n: int, m: int) -> int:
+    # Use //, because / gives a float, and floats round large numbers.
+    return factorial(n + m) // (factorial(n) * factorial(m))
+
+
+count_interleavings.mistake("That counts every word of L and R, but exactly n must be L.")(
+    lambda n, m: 2 ** (n + m)
+)
+count_interleavings.mistake("That counts every order. Divide out those within each packet.")(
+    lambda n, m: factorial(n + m)
+)
+
+
+@exercise(
+    inputs=orders(range(1, 6)),
+    larger=orders(LARGE),
+    forbid=["rising_sequences"],
+    hints=[
+        "Find card 1, then look further down for 2, then for 3. When must you go back to the top?",
+        "`order.index(card)` is a card's position. Count the cards whose successor lies above.",
+        "There is one more sequence than there are such breaks.",
+    ],
+)
+def count_rising(order: Row) -> int:
+    # A new sequence starts at each card that lies above its predecessor.
+    position = {card: i for i, card in enumerate(order)}
+    return 1 + sum(position[card + 1] < position[card] for card in range(1, len(order)))
+
+
+count_rising.mistake(_RUNS)(_runs)
+count_rising.mistake("That counts the breaks. There is one more sequence than breaks.")(
+    lambda order: count_rising(order) - 1
+)
+
+
+@exercise(
+    inputs=((k,) for k in range(1, 6)),
+    larger=[(6,)],
+    any_order=True,
+    forbid=["riffles"],
+    hints=[
+        "`itertools.permutations(range(1, k + 1))` gives every order.",
+        "Keep those with three or more rising sequences.",
+    ],
+)
+def missing_orders(k: int) -> list[Row]:
+    every = [list(order) for order in permutations(range(1, k + 1))]
+    return [order for order in every if count_rising(order) > 2]
+
+
+missing_orders.mistake(_RUNS)(
+    lambda k: [order for order in permutations(range(1, k + 1)) if _runs(list(order)) > 2]
+)
+missing_orders.mistake("These are the orders that one riffle can make. List the others.")(
+    lambda k: {*map(tuple, riffles(list(range(1, k + 1))))}
+)
+
+
+@exercise(
+    inputs=orders(range(1, 6)),
+    larger=orders(sorted([*LARGE, 17, 32, 33])),
+    forbid=["fewest_riffles", "show_route"],
+    hints=[
+        "Start by counting the rising sequences.",
+        "r riffles make at most `2**r` of them. Find the smallest r that is enough; it may be 0.",
+    ],
+)
+def riffles_needed(order: Row) -> int:
+    sequences, needed = count_rising(order), 0
+    while 2**needed < sequences:  # each riffle at most doubles them
+        needed += 1
+    return needed
+
+
+riffles_needed.mistake(_RUNS)(lambda order: (_runs(order) - 1).bit_length())
+riffles_needed.mistake("A riffle can double the rising sequences, and doesn't just add one.")(
+    lambda order: count_rising(order) - 1
+)
+riffles_needed.mistake("That is one too few. One riffle makes 2 rising sequences, so 3 need two.")(
+    lambda order: count_rising(order).bit_length() - 1
+)
+
+
+@exercise(
+    inputs=[*decks([*range(2, 21, 2), 52]), ([7, 7, 2, 7],), ([],)],
+    forbid=["faro", "show_faro"],
+    hints=[
+        "Cut the deck at `len(deck) // 2`.",
+        "`zip(top, bottom)` pairs the packets' cards. Add each pair to the result, top first.",
+    ],
+)
+def out_faro(deck: Row) -> Row:
+    half = len(deck) // 2
+    return [card for pair in zip(deck[:half], deck[half:]) for card in pair]
+
+
+out_faro.mistake("That is an in-faro. An out-faro keeps the top card on top.")(
+    lambda deck: out_faro(deck[len(deck) // 2 :] + deck[: len(deck) // 2])
+)
+out_faro.mistake("That is the inverse, which deals into two packets. Cut, then alternate.")(
+    lambda deck: deck[::2] + deck[1::2]
+)
+
+
+@exercise(
+    inputs=((k, s) for k in range(1, 7) for s in range(1, k + 1)),
+    larger=((k, s) for k in range(7, 21) for s in (2, k // 2, k - 2, k)),
+    forbid=["orders_by_sequences"],
+    hints=[
+        "Listing the orders works until about k = 8. To go further, build row k from row k - 1.",
+        "An order's rising sequences are as many as the upward runs in the list of where card 1, "
+        "card 2, ... lie. So count lists with s runs. What can putting k into a list of k - 1 do?",
+        "At the end of a run, k only lengthens it: s places keep s runs. Anywhere else it makes "
+        "one more, so a list with s - 1 runs has k - (s - 1) places that give s.",
+        "So E(k, s) = s·E(k - 1, s) + (k - s + 1)·E(k - 1, s - 1), from E(1, 1) = 1. Keep each row "
+        "in a dict, or put `@functools.cache` above the function, so that no E is found twice.",
+    ],
+)
+def eulerian(k: int, s: int) -> int:
+    ways = {1: 1}  # rising sequences: orders, for one card
+    for n in range(2, k + 1):
+        # The new card keeps the count in t ways, and raises it from t - 1 in n - t + 1.
+        ways = {t: t * ways.get(t, 0) + (n - t + 1) * ways.get(t - 1, 0) for t in range(1, n + 1)}
+    return ways.get(s, 0)
+
+
+eulerian.mistake("That takes s as the number of breaks. A sorted deck has one rising sequence.")(
+    lambda k, s: eulerian(k, s + 1)
+)

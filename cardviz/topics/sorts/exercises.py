@@ -1,0 +1,102 @@
+"""The exercises on sorting."""
+
+from collections.abc import Callable, Iterable, Iterator
+from itertools import combinations, pairwise
+from operator import ge, gt, le, lt
+
+from cardviz.practice.exercise import exercise
+from cardviz.practice.inputs import LARGE, hands, orders
+
+Row = list[int]
+_SORTS = ["sorted", "sort", "patience_sort", "mergesort", "quicksort", "insertion_sort"]
+
+
+def _sorted_runs(sizes: Iterable[int]) -> Iterator[tuple[Row, Row]]:
+    cuts = ((hand, cut) for (hand,) in hands(sizes) for cut in range(len(hand) + 1))
+    kept = ((hand, cut) for hand, cut in cuts if len(hand) <= 5 or cut == len(hand) // 2)
+    runs = [(sorted(hand[:cut]), sorted(hand[cut:])) for hand, cut in kept]
+    yield from {repr(pair): pair for pair in runs}.values()
+
+
+def _until_one_ends(left: Row, right: Row, first: Callable[[int, int], bool]) -> Row:
+    merged = []
+    while left and right:
+        merged.append((left if first(left[0], right[0]) else right).pop(0))
+    return merged
+
+
+@exercise(
+    inputs=_sorted_runs(range(6)),
+    larger=_sorted_runs(LARGE),
+    forbid=[*_SORTS, "selection_sort", "show_sort", "show_patience"],
+    hints=[
+        "The smallest card of all is at the front of one run or the other.",
+        "Keep an index into each run. When one run is used up, add what is left of the other.",
+    ],
+)
+def merge(left: Row, right: Row) -> Row:
+    merged, i, j = [], 0, 0
+    while i < len(left) and j < len(right):
+        if right[j] < left[i]:
+            merged.append(right[j])
+            j += 1
+        else:
+            merged.append(left[i])
+            i += 1
+    return merged + left[i:] + right[j:]  # one of the two has cards left over
+
+
+_REST = "When one list runs out, add the other's rest."
+_LARGER = "It takes the larger front card, not the smaller."
+merge.mistake(_REST)(lambda a, b: _until_one_ends(a, b, le))
+merge.mistake(_REST)(lambda a, b: _until_one_ends(a, b, lt))
+merge.mistake(_LARGER)(lambda a, b: _until_one_ends(a, b, ge) + a + b)
+merge.mistake(_LARGER)(lambda a, b: _until_one_ends(a, b, gt) + a + b)
+merge.mistake("Repeats were dropped. Equal cards are both kept.")(lambda a, b: sorted({*a, *b}))
+
+
+@exercise(
+    inputs=hands(range(6)),
+    larger=hands(LARGE),
+    hints=[
+        "Look at every pair of positions i < j, and not only at neighbours.",
+        "Count the pairs with `deck[i] > deck[j]`.",
+    ],
+)
+def count_inversions(deck: Row) -> int:
+    return sum(card > later for i, card in enumerate(deck) for later in deck[i + 1 :])
+
+
+count_inversions.mistake("That compares only neighbours. Any two cards can be inverted.")(
+    lambda deck: sum(a > b for a, b in pairwise(deck))
+)
+count_inversions.mistake("Equal cards aren't out of order: use `>`, not `>=`.")(
+    lambda deck: sum(a >= b for a, b in combinations(deck, 2))
+)
+
+
+@exercise(
+    inputs=orders(range(1, 6)),
+    larger=orders(LARGE),
+    hints=[
+        "Try `2 3 1` and `2 1 4 3` by hand. Each takes two swaps: why?",
+        "A swap that sends a card to its own place is never wasted. Count those, made on a copy.",
+    ],
+)
+def fewest_swaps(order: Row) -> int:
+    # A swap that sends a card home splits one cycle in two, and no swap does better.
+    cards, swaps = list(order), 0
+    for i in range(len(cards)):
+        while cards[i] != i + 1:
+            home = cards[i] - 1
+            cards[i], cards[home] = cards[home], cards[i]
+            swaps += 1
+    return swaps
+
+
+fewest_swaps.mistake("That counts swaps of neighbours. Here any two cards may swap.")(
+    lambda order: count_inversions(order)
+)
+fewest_swaps.mistake("That counts misplaced cards, but one swap can put two of them right.")(
+    lambda order: sum(card != place for place, card in enumerate(order, 1))
+)

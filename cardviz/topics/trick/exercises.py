@@ -1,0 +1,115 @@
+"""The exercises on the card trick."""
+
+from collections import deque
+from collections.abc import Callable
+
+from cardviz.practice.exercise import exercise
+from cardviz.practice.inputs import decks
+
+Row = list[int]
+
+
+def _performed(deck: Row, turns: Callable[[int], int]) -> Row:
+    cards, revealed = deque(deck), []
+    for turn in range(1, len(deck) + 1):
+        cards.rotate(-turns(turn))
+        revealed.append(cards.popleft())
+    return revealed
+
+
+def _stacked(n: int, turns: Callable[[int], int]) -> Row:
+    revealed = _performed(list(range(n)), turns)
+    return [revealed.index(place) + 1 for place in range(n)]
+
+
+@exercise(
+    inputs=[*decks([*range(1, 14), 30, 52]), ([7, 7, 2, 7],), ([],)],
+    forbid=["show_performance"],
+    hints=[
+        "Copy the cards into a deque, and count the turns from 1.",
+        "`cards.rotate(-1)` moves the top card under, so `cards.rotate(-turn)` moves `turn` cards.",
+        "Then `cards.popleft()` is the card revealed. Collect those in a list.",
+    ],
+)
+def perform_trick(deck: Row) -> Row:
+    cards, revealed = deque(deck), []
+    for turn in range(1, len(deck) + 1):
+        cards.rotate(-turn)  # negative: from the top to the bottom
+        revealed.append(cards.popleft())
+    return revealed
+
+
+perform_trick.mistake("The deck rotates the wrong way. Top cards go under: `rotate(-turn)`.")(
+    lambda deck: _performed(deck, lambda turn: -turn)
+)
+perform_trick.mistake(
+    "Each turn reveals the card just before the right one. Either it takes the bottom card, with "
+    "`pop()` in place of `popleft()`, or it moves one card too few: the first turn moves 1."
+)(lambda deck: _performed(deck, lambda turn: turn - 1))
+perform_trick.mistake("Every turn moves one card, but turn i should move i.")(
+    lambda deck: _performed(deck, lambda turn: 1)
+)
+
+
+@exercise(
+    inputs=((n,) for n in range(1, 7)),
+    larger=((n,) for n in (*range(7, 21), 26, 52, 60, 104)),
+    forbid=["show_trick"],
+    hints=[
+        "Run the trick backwards: start with no cards, and undo the last reveal first.",
+        "For each card from n down to 1, undo its reveal and then its moves.",
+        "Put the card on top, then bring the bottom card to the top as many times as its value.",
+    ],
+)
+def arrange_trick(n: int) -> Row:
+    deck: deque[int] = deque()
+    for card in range(n, 0, -1):
+        deck.appendleft(card)  # undo the reveal
+        deck.rotate(card)  # undo the moves: from the bottom to the top
+    return list(deck)
+
+
+arrange_trick.mistake(
+    "The deck rotates the wrong way. The trick moves the top card to the bottom, so undoing it "
+    "brings the bottom card to the top."
+)(lambda n: _stacked(n, lambda card: -card))
+arrange_trick.mistake(
+    "That is the inverse permutation: what a sorted deck would reveal, or where each card lies. "
+    "The stack says which card lies at each place."
+)(lambda n: perform_trick(list(range(1, n + 1))))
+arrange_trick.mistake(
+    "Each card makes one move too few, or the two steps are swapped, which comes to the same. "
+    "Put the card on top first, and then make as many moves as its value."
+)(lambda n: _stacked(n, lambda card: card - 1))
+arrange_trick.mistake("The stack is upside down: list the top card first.")(
+    lambda n: arrange_trick(n)[::-1]
+)
+arrange_trick.mistake("Moves are lost when they outnumber the cards. They wrap round: use `%`.")(
+    lambda n: _stacked(n, lambda card: card if card <= n - card + 1 else 0)
+)
+
+
+@exercise(
+    inputs=((n, under) for n in (*range(1, 14), 41, 52) for under in (1, 2, 0, 3, 4, 7, 15)),
+    forbid=["perform_trick", "arrange_trick"],
+    hints=[
+        "You can simply play it out: put 1..n in a deque, and loop while more than one is left.",
+        "For O(n), go backwards and follow one number: the survivor's position. Putting a card "
+        "back and undoing its moves adds `under + 1` to it, modulo the new size.",
+    ],
+)
+def last_card(n: int, under: int) -> int:
+    # Go backwards, following only the survivor's position.
+    position = 0
+    for size in range(2, n + 1):
+        position = (position + under + 1) % size
+    return position + 1
+
+
+last_card.mistake("The cards are numbered from 1, not 0.")(lambda n, under: last_card(n, under) - 1)
+last_card.mistake("One card too few goes under: `under` cards move, and the next is removed.")(
+    lambda n, under: last_card(n, under - 1)
+)
+last_card.mistake("The deck rotates the wrong way. Top cards go under: `rotate(-under)`.")(
+    lambda n, under: last_card(n, -under)
+)
