@@ -1,6 +1,8 @@
 """A panel: a recipe shown with ipywidgets, as controls above one picture."""
 
+import asyncio
 from collections.abc import Callable
+from contextlib import suppress
 from functools import cache, lru_cache
 from typing import Any
 
@@ -22,6 +24,7 @@ from cardviz.views.recipe import Recipe, View, failure, plain_text
 
 HOW_TO_RUN = "Choose Run All Cells, in the Run menu, to get the controls."
 _POSITIONS_REMEMBERED = 64
+_PAUSE_SECONDS = 0.06  # longer than a drag leaves between its moves
 
 
 def explore(function: Callable[..., Any], /, **controls: Any) -> "Panel":
@@ -44,6 +47,7 @@ class Panel(widgets.VBox):  # type: ignore[misc]
             name: _widget(control, recipe.given[name]) for name, control in self._shown.items()
         }
         self._remembered = lru_cache(_POSITIONS_REMEMBERED)(self._draw)
+        self._ahead: asyncio.TimerHandle | None = None
         self._picture = widgets.HTML(layout={"width": "100%", "margin": "0"})
         self._status = widgets.HTML(layout={"width": "7em"})
         # An HTML widget runs no script, but it upgrades custom elements once this defines them.
@@ -62,15 +66,36 @@ class Panel(widgets.VBox):  # type: ignore[misc]
         controls = {name: as_control(name, widget) for name, widget in self._controls.items()}
         return {name: control.value for name, control in controls.items() if control}
 
-    def _draw(self, _sliders: tuple[float, ...]) -> tuple[View, str]:
-        view = self.recipe.draw(self._values())
+    def _draw(self, *sliders: tuple[str, float]) -> tuple[View, str]:
+        view = self.recipe.draw(self._values() | dict(sliders))
         return view, view.html()
+
+    def _at(self, controls: dict[str, Control]) -> tuple[View, str]:
+        return self._remembered(
+            *((name, each.value) for name, each in controls.items() if isinstance(each, Slider))
+        )
+
+    def _draw_ahead(self, change: Any) -> None:
+        """A hand that has moved one notch is likely to move one more."""
+        onward = {
+            name: 2 * change.new - change.old
+            for name, widget in self._controls.items()
+            if widget is change.owner
+        }
+        with suppress(Exception):  # it is shown if the slider gets there
+            self._at(self.recipe.controls_at(self._values() | onward))
+        self.recipe.prepare()
+
+    def _stay_put(self) -> None:
+        if self._ahead:
+            self._ahead.cancel()
 
     def _redraw(self, change: Any = None) -> None:
         """ipywidgets holds back a drag's values until this returns, then sends only the latest."""
         if self._drawing:
             return  # fitting a range can change a value
         self._drawing = True
+        self._stay_put()
         moved = as_control("", change.owner) if change else None
         if not isinstance(moved, Slider):
             self._remembered.cache_clear()  # so that a menu of timings times them again
@@ -81,8 +106,7 @@ class Panel(widgets.VBox):  # type: ignore[misc]
             for name, control in self._shown.items():
                 if is_dependent(self.recipe.given[name]):
                     _fit(self._controls[name], control)
-            sliders = tuple(c.value for c in self._shown.values() if isinstance(c, Slider))
-            self._view, html = self._remembered(sliders)
+            self._view, html = self._at(self._shown)
         except Exception as error:
             self._view = failure(error)
             html = self._view.html()
@@ -94,6 +118,10 @@ class Panel(widgets.VBox):  # type: ignore[misc]
         self._picture.value = html
         if isinstance(moved, Slider):
             self.recipe.prepare()  # while the browser paints
+            if moved.continuous and abs(change.new - change.old) < 1.5 * moved.step:
+                with suppress(RuntimeError):  # outside a kernel, nothing runs later
+                    loop = asyncio.get_running_loop()
+                    self._ahead = loop.call_later(_PAUSE_SECONDS, self._draw_ahead, change)
 
     def _repr_mimebundle_(self, **options: Any) -> dict[str, Any]:
         """The widget, and a still, which is what a saved notebook shows."""
@@ -174,6 +202,7 @@ class _Cells:
         live = {panel for panels in self._panels.values() for panel in panels}
         for panel in live:
             panel._remembered.cache_clear()  # the cell may have changed what it draws
+            panel._stay_put()
         kept = named | {id(part) for panel in live for part in panel._parts}
         for panel in old - live:
             for control in panel._controls.values():

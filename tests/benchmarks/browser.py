@@ -18,6 +18,8 @@ EMPTY = (
     "slider, html = IntSlider(), HTML(dot(0)); "
     "slider.observe(lambda c: setattr(html, 'value', dot(c.new)), 'value'); VBox([slider, html])"
 )
+# As after a jump, or in a quick drag.
+NEVER_AHEAD = "import cardviz.views.panel as panel; panel._PAUSE_SECONDS = 1000"
 PANELS = {
     "52-card riffle panel": ("cv.explore_riffle(52)", 1.4),
     "52-card patience panel, dealing": ("cv.explore_patience(52)", 1.5),
@@ -84,6 +86,10 @@ def panel_time(lab, browser, cell):
         return key_time(page, area)
 
 
+def over_empty(work, took, empty):
+    return f"{work:44}{took:9.1f} ms {empty:9.1f} ms empty {took / empty:5.2f}x"
+
+
 def over_idle(work, page, area):
     area.locator("input[type=range]").last.focus()
     idle, took = key_time(page, area, IDLE, "q"), key_time(page, area)
@@ -100,6 +106,8 @@ def rows():
         for work, (cell, most) in PANELS.items():
             empty, took = panel_time(lab, browser, EMPTY), panel_time(lab, browser, cell)
             verdict = f"target {most}x {'met' if took <= most * empty else 'MISSED'}"
-            yield f"{work:44}{took:9.1f} ms {empty:9.1f} ms empty {took / empty:5.2f}x  {verdict}"
+            yield f"{over_empty(work, took, empty)}  {verdict}"
+            took = panel_time(lab, browser, f"{NEVER_AHEAD}\n{cell}")
+            yield over_empty("  not drawn ahead", took, empty)
         with running(lab, browser, "cv.show_patience(cv.new_deck(seed=1))") as (page, area):
             yield over_idle("A player's step, 52 cards", page, area)

@@ -1,3 +1,4 @@
+import asyncio
 import subprocess
 import sys
 
@@ -128,6 +129,26 @@ def test_slider_positions_are_remembered_until_another_control_changes():
     for name, value in [("n", 2), ("n", 1), ("n", 2), ("tick", True), ("n", 1)]:
         panel._controls[name].value = value
     assert calls == [(1, False), (2, False), (2, True), (1, True)]
+
+
+@pytest.mark.parametrize(
+    ("moves", "drawn"),
+    [([6], [5, 6, 7]), ([4], [5, 4, 3]), ([8], [5, 8]), ([6, 9], [5, 6, 9]), ([8, 9], [5, 8, 9])],
+)
+def test_a_slider_that_rests_after_one_notch_has_the_next_drawn_ahead(moves, drawn, monkeypatch):
+    monkeypatch.setattr(panels, "_PAUSE_SECONDS", 0)
+    calls = []
+    panel = cv.explore(lambda n: calls.append(n) or f"at {n}", n=(1, 9))
+
+    async def move():
+        for value in moves:
+            panel._controls["n"].value = value
+        await asyncio.sleep(0.01)
+
+    asyncio.run(move())
+    assert (calls, panel._view.picture) == (drawn, f"at {moves[-1]}")
+    panel._controls["n"].value = drawn[-1]
+    assert (calls, panel._view.picture) == (drawn, f"at {drawn[-1]}")
 
 
 def instances():
