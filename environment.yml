@@ -16,7 +16,6 @@ dependencies:
   - nbformat>=5.10
   - numpy>=2.0
   - pillow>=10.2
-  - python-flint>=0.8
   - sympy>=1.14
   - tqdm>=4.66
   - webencodings>=0.5

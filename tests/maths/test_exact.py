@@ -1,7 +1,7 @@
 from collections import Counter
 from fractions import Fraction
 from itertools import combinations, permutations, product
-from math import factorial
+from math import comb, factorial
 
 import numpy as np
 import pytest
@@ -83,6 +83,9 @@ def test_the_largest_sizes():
     assert sum(law.values()) == 1
     assert law[64] == cv.order_chance(range(64), 20)
     assert law[1] == cv.order_chance(range(64, 0, -1), 20)
+    fair = cv.pile_odds(64)
+    assert (fair[1] + fair[2]) * factorial(64) == comb(128, 64) // 65  # a Catalan number
+    assert fair[63] * factorial(64) == 63**2  # the orders with one card out of place
     assert cv.distance_from_random(520, 9) > 0.99 > 0.01 > cv.distance_from_random(520, 20)
 
 

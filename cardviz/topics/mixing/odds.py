@@ -1,14 +1,21 @@
-"""The exact law of the pile count.
+"""The exact law of the pile count, in whole numbers alone.
 
-By Gessel's identity, P(piles <= p) is k! times the t^k coefficient of the p x p Toeplitz
+By Gessel's identity, P(piles <= p) is k! times the t^k coefficient of D_p, the p x p Toeplitz
 determinant with symbol e^(tz) * w(1/z). Here w(x) is (1 + x/a)^a after a = 2^m GSR riffles, and
-its limit e^x for a random deck. Levinson's recursion gives every determinant in one pass.
+its limit e^x for a random deck.
+
+No determinant is expanded. Move D_p's entries one diagonal either way and divide by D_p, to get
+series x_p and y_p. With v_p = 1 - x_p y_p and x_0 = 1, they obey the Toeplitz lattice,
+
+    dx_p/dt = v_p x_(p-1)        dy_p/dt = -v_p y_(p+1)        D_(p+1) D_(p-1) = v_p D_p^2
+
+which gives each power of t from the lower ones. At t = 0, x_p is 0 and y_p is a term of 1/w(-x).
 """
 
 from fractions import Fraction
 from functools import lru_cache
 from math import comb, factorial
-from typing import Any
+from operator import mul
 
 from cardviz.cards.deck import whole
 from cardviz.topics.riffle.counting import SIMULATE
@@ -42,58 +49,38 @@ def pile_odds(k: int, riffles: int | None = None) -> dict[int, Fraction]:
 @lru_cache(maxsize=256)
 def _at_most(k: int, riffles: int | None) -> tuple[int, ...]:
     """Entry p counts the equally likely histories that end with at most p piles."""
-    from flint import fmpz
-
-    total = factorial(k) if riffles is None else 2 ** (riffles * k)
-    # Every count is a whole number up to the total, so its remainders by a few primes settle it,
-    # and those fit a machine word where fractions would swell.
-    primes = (n for n in range(2**60 - 1, 0, -2) if fmpz(n).is_prime())
-    counts, modulus = [0] * (k + 1), 1
-    while modulus <= total:
-        prime = next(primes)
-        step = pow(modulus, -1, prime)
-        remainders = _at_most_modulo(k, riffles, prime)
-        counts = [c + modulus * ((r - c) * step % prime) for c, r in zip(counts, remainders)]
-        modulus *= prime
-    return tuple(counts)
-
-
-def _at_most_modulo(k: int, riffles: int | None, modulus: int) -> list[int]:
-    from flint import nmod_poly
-
-    def series(coefficients: list[int]) -> Any:
-        return nmod_poly([c % modulus for c in coefficients], modulus)
-
-    zero, one = series([]), series([1])
-    terms = k + 1
-    inverse_factorial = [pow(factorial(i), -1, modulus) for i in range(2 * terms)]
+    # A series is its coefficients times `unit`, which clears every denominator that matters.
+    # Leaving out the division by a turns chances into counts.
+    powers = range(k + 1)
     if riffles is None:
-        weight, scale = inverse_factorial, factorial(k) ** 2
+        unit = factorial(k) ** 2
+        w = y_at_zero = [unit // factorial(n) for n in powers]
     else:
-        weight, scale = [comb(2**riffles, i) for i in range(2 * terms)], factorial(k)
+        unit = factorial(k)
+        w = [unit * comb(2**riffles, n) for n in powers]
+        y_at_zero = [unit * comb(2**riffles + n - 1, n) for n in powers]
 
-    def entry(j: int) -> Any:
-        return series([weight[n - j] * inverse_factorial[n] if n >= j else 0 for n in range(terms)])
+    def term(p: int, sparse: list[int], other: list[int], n: int) -> int:
+        """The t^n coefficient of a product. `sparse` has nothing between t^0 and t^p."""
+        rest = sum(map(mul, sparse[p : n + 1], other[n - p :: -1]))
+        return (sparse[0] * other[n] + rest) // unit
 
-    def times(a: Any, b: Any) -> Any:
-        return (a * b).truncate(terms)
+    x, y, v = ([[0] * (k + 1) for _ in powers] for _ in range(3))
+    x[0][0] = unit
+    for p in powers:
+        y[p][0], v[p][0] = y_at_zero[p], unit
+    for n in range(1, k + 1):
+        # x_p starts at t^p, so y_p matters only up to t^(k - p).
+        for p in range(1, k - n + 1):
+            y[p][n] = -term(p, v[p], y[p + 1], n - 1) // n
+        for p in range(1, n + 1):
+            x[p][n] = term(p, v[p], x[p - 1], n - 1) // n
+            v[p][n] = -term(p, x[p], y[p], n)
 
-    def dot(row: list[Any], column: list[Any]) -> Any:
-        return sum((a * b for a, b in zip(row, column)), zero).truncate(terms)
-
-    below = [entry(j) for j in range(1, terms)]
-    above = [entry(-j) for j in range(1, terms)]
-    forward, backward = [one], [one]
-    pivot = determinant = entry(0)
-    counts = [0, int(determinant[k]) * scale % modulus]
-    for _ in range(1, k):
-        inverse = pivot.inverse_series_trunc(terms)
-        down = times(dot(forward[::-1], below), inverse)
-        up = times(dot(backward, above), inverse)
-        pairs = list(zip([*forward, zero], [zero, *backward]))
-        forward = [f - times(down, b) for f, b in pairs]
-        backward = [b - times(up, f) for f, b in pairs]
-        pivot = times(pivot, one - times(down, up))
-        determinant = times(determinant, pivot)
-        counts.append(int(determinant[k]) * scale % modulus)
-    return counts
+    ratio = determinant = [w[n] // factorial(n) for n in powers]
+    counts = [0, determinant[k]]
+    for p in range(1, k):
+        ratio = ratio[:p] + [term(p, v[p], ratio, n) for n in powers[p:]]
+        determinant = determinant[:p] + [term(p, ratio, determinant, n) for n in powers[p:]]
+        counts.append(determinant[k])
+    return tuple(counts)
