@@ -55,6 +55,7 @@ def brief(value: Any) -> str:
         return str(value)
     short = reprlib.Repr()
     short.maxlist = short.maxtuple = short.maxdeque = 14
+    vars(short)["repr_Card"] = lambda card, _: label(card)
     try:
         text = short.repr(value)
     except ValueError:

@@ -9,7 +9,7 @@ from cardviz.tracing.calls import Call
 from cardviz.tracing.picture import Picture
 from cardviz.tracing.step import Pile, Question
 from cardviz.tracing.syntax import Statement, path
-from cardviz.tracing.table import Change, Put, Row, Token
+from cardviz.tracing.table import Change, Put, Row, Token, is_scalar
 
 _MOST_CHOICES = 13
 
@@ -136,15 +136,17 @@ def about_variables(call: Call, statement: Statement, old: dict[str, Any], after
     parts, question = [], None
     for target, expression in statement.assigns:
         name, value = path(target), after.counters.get(path(target))
-        if value is None or isinstance(value, bool):
+        is_loops_own = statement.repeats and target is getattr(statement.node, "target", None)
+        if value is None or isinstance(value, bool) or is_loops_own:
             continue
         if name in after.pointers and (old.get(name) != value or not statement.inline):
-            verb = "stays at" if old.get(name) == value else "moves to" if name in old else "is at"
+            verb = "is at" if old.get(name) is None else "moves to"
+            verb = "stays at" if old.get(name) == value else verb
             parts.append(f"{name} {verb} position {value}")
             question = _where_pointer(call, name, expression, old, after)
         elif name in after.tags and not statement.inline:
             parts.append(f"{name} is {label(value)}")
-        elif old.get(name) != value and (name in old or not after.piles):
+        elif old.get(name) != value and (name in old or name in call.sums or not after.piles):
             parts.append(f"{name} becomes {label(value)}")
     return (
         Told(f"{', and '.join(parts)}.", (), None if parts[1:] else question) if parts else Told()
@@ -154,7 +156,7 @@ def about_variables(call: Call, statement: Statement, old: dict[str, Any], after
 def _where_pointer(
     call: Call, name: str, expression: ast.expr, old: dict[str, Any], after: Picture
 ) -> Question | None:
-    used = dict.fromkeys(path(node) for node in ast.walk(expression) if path(node) in old)
+    used = dict.fromkeys(path(n) for n in ast.walk(expression) if is_scalar(old.get(path(n))))
     if not used.keys() - {name} or path(expression) or call.results:
         return None  # a start, a copy or a count, or else what a call has just said
     pile, position = after.pointers[name]

@@ -125,7 +125,11 @@ class Comparisons:
             raise
         outcome = bool(test(one, other))
         relation = if_true if outcome else if_false
-        self.found.append((left, right, f"{_side(left, one)} {relation} {_side(right, other)}."))
+        words = f"{_side(left, one)} {relation} {_side(right, other)}."
+        are_cards = isinstance(one, Card) and isinstance(other, Card)
+        if are_cards and (one < other) != (one.rank < other.rank):
+            words += " Suits count first: ♠ ♥ ♦ ♣."
+        self.found.append((left, right, words))
         return outcome
 
 

@@ -31,6 +31,7 @@ class Picture:
     counters: dict[str, Any] = field(default_factory=dict)
     places: dict[Token, Place] = field(default_factory=dict)
     names: dict[Row, str] = field(default_factory=dict)
+    aliases: dict[str, str] = field(default_factory=dict)  # piles that are another pile's very list
 
     def lay(self, name: str, token: Token) -> None:
         self.places[token] = name, len(self.piles.get(name, ()))
@@ -46,6 +47,7 @@ def values_of(call: Call) -> dict[str, Any]:
 def _rows(table: Table, stack: list[Call], chosen: Mapping[str, str] | None) -> Iterator[_Named]:
     """Innermost first, so that a list goes by the name that the lit line knows it by."""
     seen: set[Row] = set()
+    wholes: set[object] = set()
     for call in reversed(stack):
         values = values_of(call)
         if chosen is not None:
@@ -56,15 +58,20 @@ def _rows(table: Table, stack: list[Call], chosen: Mapping[str, str] | None) -> 
         }
         # `pile` in `for pile in piles` is drawn among the piles, and not a second time.
         columns = {row for name, rows in found.items() for key, row in rows if key != name}
+        columns -= {table.rows.get(key) for key in stack[0].arguments}
         for name, rows in found.items():
+            if identity(values[name]) in wholes:
+                continue  # a second name for the same list
+            wholes.add(identity(values[name]))
             tokens = [token for _, row in rows for token in set(row.tokens)]
             is_record = len(set(tokens)) < len(tokens)
             for number, (key, row) in enumerate(rows, 1):
                 is_column = key != name
-                if row not in seen and (is_column or row not in columns):
+                is_shared = is_column and row not in columns  # an argument, kept as a result
+                if is_shared or (row not in seen and (is_column or row not in columns)):
                     if chosen is not None:
                         key = f"{chosen[name]} {number}" if is_column else chosen[name]
-                    elif call.frame.f_code is stack[0].frame.f_code:
+                    elif call.frame.f_code is stack[0].frame.f_code and not is_column:
                         # A recursion may pass its lists round, as the towers of Hanoi do.
                         key = stack[0].arguments.get(identity(row.owner), key)
                     yield _Named(row, key, call, is_column, is_record)
@@ -85,7 +92,7 @@ def picture(table: Table, stack: list[Call], chosen: Mapping[str, str] | None) -
             if (
                 token in latest
                 and stamp > latest[token][0]
-                and (stamp == row.born or token in held)
+                and (token in row.first or token in held)
             ):
                 latest[token] = stamp, row, -1
     # Of a recursive function, only the newest call shows its rows. The others' cards wait.
@@ -104,14 +111,16 @@ def picture(table: Table, stack: list[Call], chosen: Mapping[str, str] | None) -
         if name in drawn.piles or call not in active:
             waiting = [token for _, token in here] + waiting
         elif here or is_needed:
-            drawn.names[row] = name
+            if drawn.names.setdefault(row, name) != name:
+                drawn.aliases[name] = drawn.names[row]
             kind = Pile if is_column else Deck if name == "Deck" else tuple
             drawn.piles[name] = kind(token.face for _, token in here)
-            if row not in indexed or is_column:  # positions don't matter, so the cards close up
+            if is_column or (chosen and row not in indexed):  # a pile closes up, as real ones do
                 here = list(enumerate(token for _, token in here))
             elif gaps := sorted(set(range(len(row.tokens))) - {position for position, _ in here}):
                 drawn.gaps[name] = gaps
-            drawn.places |= {token: (name, position) for position, token in here}
+            if name not in drawn.aliases:
+                drawn.places |= {token: (name, position) for position, token in here}
     for row, name, _, is_column, _ in rows if chosen else ():  # a chosen pile keeps its place
         if name not in drawn.piles and not is_column:
             drawn.names[row], drawn.piles[name] = name, Deck() if name == "Deck" else ()
@@ -147,7 +156,9 @@ def _pointers(table: Table, call: Call) -> tuple[dict[str, tuple[Row, int]], set
 
 def _counters(call: Call) -> Iterator[tuple[str, Any]]:
     for name, value in call.variables.items():
-        if (items := items_of(value)) is not None:
+        if isinstance(value, tuple) and is_scalar(value):
+            yield name, face_of(value)
+        elif (items := items_of(value)) is not None:
             if not any(rows_in(name, value)):
                 yield name, f"{len(items):,} items, too many to draw"
         elif isinstance(value, dict | set):

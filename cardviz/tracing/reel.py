@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import replace
 
+from cardviz.cards.words import label
 from cardviz.tracing.calls import Call
 from cardviz.tracing.comparisons import Tally
 from cardviz.tracing.narration import Told
@@ -36,6 +37,15 @@ class Reel:
                 self.steps[index] = replace(self.steps[index], counters=self._costs())
         self._looks_from = None
 
+    def _gives_away(self, told: Told) -> bool:
+        """Whether the last step singled out the answer, so that Predict should ask before it."""
+        if not told.question or len(self.steps) < 2:
+            return False
+        earlier, last = self.steps[-2:]
+        tagged = [place for name, place in last.tags.items() if earlier.tags.get(name) != place]
+        singled_out = [*last.marked, *(last.row(pile)[position] for pile, position in tagged)]
+        return not last.question and told.question.answer in map(label, singled_out)
+
     def keep(self, told: Told, shown: Picture, line: int | None, stack: list[Call]) -> None:
         if told.marked and self._looks_from is None:
             self._looks_from = len(self.steps)
@@ -45,6 +55,9 @@ class Reel:
             calls += [" " * (depth + 1) + words for words in call.returned[-2:]]
         moved = [token for token in told.moved if token in shown.places]
         marked = [token for token in dict.fromkeys(told.marked) if token in shown.places]
+        question, early = told.question, self._gives_away(told)
+        if question and early:
+            question = question._replace(why=f"{self.steps[-1].narration} {question.why}")
         self.shown = shown
         step = Step(
             told.words,
@@ -53,7 +66,8 @@ class Reel:
             counters=self._costs() or shown.counters,
             line=line,
             marked=[token.face for token in marked],
-            question=told.question,
+            question=question,
+            asked_early=int(early),
             pointers=shown.pointers,
             tags=shown.tags,
             gaps=shown.gaps,

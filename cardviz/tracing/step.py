@@ -73,6 +73,10 @@ class Step:
     asked_early: int = 0  # how many steps sooner Predict stops to ask this step's question
 
     def __post_init__(self) -> None:
+        if not isinstance(self.piles, Mapping):
+            raise TypeError('Give the piles by name, such as {"Deck": [2, 1]}.')
+        if not all(isinstance(place, tuple | list) for place in self.pointers.values()):
+            raise TypeError('Give each pointer a pile and a position, such as {"i": ("Deck", 0)}.')
         # The algorithm goes on changing its lists, so keep copies.
         piles = {str(name): _frozen(cards) for name, cards in self.piles.items()}
         self._amend(

@@ -67,9 +67,12 @@ class Statement:
     caption: str = ""
     inline: list[ast.stmt] = field(default_factory=list)
 
+    @cached_property
+    def nodes(self) -> list[ast.AST]:
+        return [node for part in (*self.parts, *self.inline) for node in ast.walk(part)]
+
     def holds(self, kind: Any) -> bool:
-        nodes = (node for part in (*self.parts, *self.inline) for node in ast.walk(part))
-        return any(isinstance(node, kind) for node in nodes)
+        return any(isinstance(node, kind) for node in self.nodes)
 
     @cached_property
     def repeats(self) -> bool:
@@ -93,6 +96,10 @@ class Statement:
     @cached_property
     def is_loop_head(self) -> bool:
         return isinstance(self.node, ast.For) and not self.inline
+
+    @cached_property
+    def returns_value(self) -> bool:
+        return isinstance(self.node, ast.Return) and self.node.value is not None
 
     @cached_property
     def swaps(self) -> bool:
@@ -164,7 +171,7 @@ def indices(code: CodeType, names: Mapping[str, Any], within: tuple[CodeType, ..
         helper = inspect.unwrap(helper) if callable(helper) else None
         is_theirs = isinstance(helper, FunctionType) and helper.__module__ == names.get("__name__")
         if helper and is_theirs and helper.__code__ not in (code, *within):
-            pairs += _passed(
+            pairs += _for_caller(
                 call, helper.__code__, indices(helper.__code__, names, (code, *within))
             )
     recursions = [call for call in calls if called(call) == code.co_name]
@@ -173,16 +180,22 @@ def indices(code: CodeType, names: Mapping[str, Any], within: tuple[CodeType, ..
     while fresh := [pair for pair in pairs if pair not in found and pair[0] not in sizes]:
         found |= dict.fromkeys(fresh)
         pairs = [(n, row) for i, row in fresh for to, v in flows if to == i for n in _positions(v)]
-        pairs += [pair for call in recursions for pair in _passed(call, code, fresh)]
+        pairs += [pair for call in recursions for pair in _for_caller(call, code, fresh)]
     return [(name, row) for name, row in found if name and row]
 
 
-def _passed(call: ast.Call, code: CodeType, pairs: Any) -> Iterator[tuple[str, str]]:
-    """A function's indices and rows, in the words of its caller."""
+def passed(call: ast.Call, code: CodeType) -> dict[str, ast.expr]:
+    """What a call gives for each of a function's parameters."""
     args = call.args
     if isinstance(call.func, ast.Attribute):
         args = [call.func.value, *args]
-    given = dict(zip(code.co_varnames[: code.co_argcount], args))
+    by_name = {word.arg: word.value for word in call.keywords if word.arg}
+    return dict(zip(code.co_varnames[: code.co_argcount], args)) | by_name
+
+
+def _for_caller(call: ast.Call, code: CodeType, pairs: Any) -> Iterator[tuple[str, str]]:
+    """A function's indices and rows, in the words of its caller."""
+    given = passed(call, code)
     for name, row in pairs:
         yield from (
             (n, path(given[row]) if row in given else row) for n in _positions(given.get(name))

@@ -19,11 +19,16 @@ from cardviz.tracing.comparisons import unwrap
 from cardviz.tracing.step import MAX_CARDS
 
 
+class Word(str):
+    """Text that the code indexes, and that is therefore drawn as a row of letters."""
+
+
 def items_of(value: Any) -> Any:
     """What a list, tuple, deque, array or word of ranks holds. None for anything else."""
     if isinstance(value, list | tuple | range):
         return value
-    if isinstance(value, deque) or (type(value) is str and value[1:] and set(value) <= set(RANKS)):
+    is_ranks = type(value) is str and value[1:] and set(value) <= set(RANKS)
+    if is_ranks or isinstance(value, deque | Word):
         return list(value)
     if type(value).__name__ == "ndarray" and value.ndim:
         return value.tolist() if value.ndim == 1 else list(value)
@@ -32,7 +37,7 @@ def items_of(value: Any) -> Any:
 
 def identity(row: Any) -> object:
     """The same for two names of one list, and for two views of the same part of an array."""
-    return (row.ctypes.data, row.shape, row.strides) if hasattr(row, "strides") else id(row)
+    return (row.ctypes.data, row.shape, row.strides) if hasattr(row, "ctypes") else id(row)
 
 
 def face_of(item: Any) -> Any:
@@ -55,7 +60,7 @@ def _is_labelled(item: Any) -> bool:
 
 
 def is_scalar(value: Any) -> bool:
-    return isinstance(unwrap(value), int | str | Card | Real)
+    return isinstance(unwrap(value), int | str | Card | Real) or _is_labelled(value)
 
 
 @dataclass(eq=False)
@@ -79,7 +84,7 @@ class Row:
     tokens: list[Token] = field(default_factory=list)
     stamps: list[int] = field(default_factory=list)  # when each card was put here
     gone: dict[Token, int] = field(default_factory=dict)  # the stamps of cards taken out
-    born: int = 0
+    first: frozenset[Token] = frozenset()  # the cards that it was made with
 
 
 @dataclass
@@ -124,6 +129,17 @@ class Table:
         rows = (self.rows.get(identity(part)) for _, part in rows_in("", value))
         return [token for row in rows if row for token in row.tokens]
 
+    def look_at(self, row: Row, position: int) -> Token:
+        """A card that is still in use comes back here. If it was put elsewhere, that was a copy."""
+        token = row.tokens[position]
+        for other in self.rows.values():
+            if other is not row and token in other.tokens and token not in other.first:
+                place = other.tokens.index(token)
+                if other.stamps[place] > row.stamps[position]:
+                    other.tokens[place] = Token(token.face)
+        row.stamps[position] = next(self.clock)
+        return token
+
     def show_whole(self, answer: Any) -> None:
         """At the end nothing is on its way anywhere, so every copy within a row is real."""
         for row in self.rows.values():
@@ -146,7 +162,7 @@ class Table:
                 if key in known and identity(part) not in self.rows and len(part) > 1:
                     records.add(identity(part))  # such as results.append(order[:]), a real copy
                 if identity(part) not in rows:
-                    rows[identity(part)] = self.rows.get(identity(part)) or Row(part, born=now)
+                    rows[identity(part)] = self.rows.get(identity(part)) or Row(part)
         new = [row for key, row in rows.items() if key not in self.rows]
         self.rows = rows
 
@@ -178,6 +194,8 @@ class Table:
             token = None if identity(row.owner) in records else reads.claim(face, besides)
             row.tokens[position], row.stamps[position] = token or row.tokens[position], now
             change.puts.append(Put(row, position, row.tokens[position], token is None))
+        for row in new:
+            row.first = frozenset(row.tokens)
         self._keep_real_copies(change, held)
         return change
 
@@ -222,14 +240,9 @@ def _common(one: list[Any], other: list[Any]) -> int:
 def rows_in(name: str, value: Any) -> Iterator[tuple[str, Any]]:
     """A value as named rows: itself, or each sequence inside it. None if it is too big to draw."""
     items = items_of(value)
-    if items is None or len(items) > MAX_CARDS:
+    if items is None or len(items) > MAX_CARDS or _is_labelled(value):
         return
-    if (
-        not len(items)
-        or isinstance(items[0], str)
-        or _is_labelled(items[0])
-        or items_of(items[0]) is None
-    ):
+    if not len(items) or is_scalar(items[0]) or items_of(items[0]) is None:
         yield name, value
     elif all(items_of(item) is not None for item in items):
         if sum(map(len, items)) <= 2 * MAX_CARDS:

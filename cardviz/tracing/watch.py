@@ -3,6 +3,8 @@
 import ast
 import inspect
 from collections.abc import Callable, Mapping
+from dataclasses import replace
+from numbers import Real
 from types import CodeType, FrameType
 from typing import Any
 
@@ -89,8 +91,10 @@ class Watcher:
             self._readings[code] = syntax.statements(code), syntax.indices(code, names)
         call = self.calls[frame] = Call(frame, self.table, *self._readings[code])
         reads = self.stack[-1].reads if self.stack else Reads()
+        given = self.stack[-1].passes(code) if self.stack else {}
+        named = [token for each in given.values() for token in (*each.picked, *each.among)]
         self.stack.append(call)
-        self._update(reads)
+        self._update(replace(reads, among=reads.among + named))
         # Lists that all the calls work on go by their names.
         is_shared = self.root and call.arguments.keys() <= self.root.arguments.keys()
         shared = self.root.arguments if self.root and is_shared else {}
@@ -98,7 +102,8 @@ class Watcher:
         loops_in_line = calling and (calling.repeats or calling.holds(syntax.SCOPES))
         arguments = []
         for name in code.co_varnames[: code.co_argcount]:
-            call.hold(name, reads.picked + reads.among if loops_in_line else reads.picked)
+            cards = reads.picked + reads.among if loops_in_line else given.get(name, reads).picked
+            call.hold(name, cards)
             value = call.variables.get(name)
             if name in call.variables:
                 arguments.append(shared.get(identity(value)) or brief(value))
@@ -149,17 +154,22 @@ class Watcher:
         self.variables_seen.update(call.variables)
         goes_on = node.lineno <= next_line <= (node.end_lineno or 0)
         if statement.is_loop_head and not goes_on:
+            for target, _ in statement.assigns:  # the loop has done with its card
+                call.hold(syntax.path(target), [])
             return
         change = self._update(call.reads, call.writes)
         call.follow_assignments(statement)
         caption = "" if statement.is_test or call.is_failing else statement.caption
         # A loop's own counter isn't news: it shows in whichever step comes next.
         sets_variables = statement.assigns and not (self.moves_only or statement.is_loop_head)
-        if not (change.before or caption or sets_variables):
+        may_share = isinstance(node, ast.Expr) and not self.moves_only
+        if not (change.before or caption or sets_variables or may_share):
             return
         before, after = self.reel.shown, self._picture()
         told = narration.about_cards(statement, change, before, after)
         self.reel.moves += told.moves
+        if shared := [name for name in after.aliases if name not in before.aliases]:
+            told = Told(f"{shared[0]} is the same list as {after.aliases[shared[0]]}, not a copy.")
         if not told.words and sets_variables:
             told = narration.about_variables(call, statement, old, after)
         if not told.words and statement.swaps and after.piles != before.piles:
@@ -200,8 +210,10 @@ class Watcher:
                 reads.picked += [*call.reads.picked, *call.reads.taken]
             reads.among[:0] = handed
             reads.used.difference_update(handed)
-            if value is not None and not (caption or self.moves_only):
-                self._keep(Told(f"{call.title} returns {spoken(value)}."))
+            is_answer = value is not None or (statement and statement.returns_value)
+            if is_answer and not (caption or self.moves_only):
+                words = brief(value) if isinstance(value, list) and not value[1:] else spoken(value)
+                self._keep(Told(f"{call.title} returns {words}."))
 
     def _yield(self, call: Call, value: Any) -> None:
         cards = [*self.table.tokens_in(value), *call.reads.picked, *call.reads.among]
@@ -250,7 +262,8 @@ class Watcher:
             words = f"{where} raised {guard.describe(outcome.error)}"
         else:
             answer = outcome.value
-            ending = "it returns nothing" if answer is None else f"its answer is {brief(answer)}"
+            said = spoken(answer) if isinstance(answer, Real) else brief(answer)
+            ending = "it returns nothing" if answer is None else f"its answer is {said}"
             words = self.last_words or f"It ends, and {ending}."
         if was_full:
             words = f"The run is too long to show in full, so the replay skipped ahead. {words}"

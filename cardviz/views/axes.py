@@ -17,7 +17,7 @@ _Arguments = ParamSpec("_Arguments")
 NO_MATPLOTLIB = "This chart needs matplotlib, which isn't installed here."
 # Dark enough to be read as text on white, and distinct to colour-blind readers.
 BLUE, ORANGE, GREY = "#0b62a4", "#c4500a", "#555c63"
-COLOURS = (BLUE, ORANGE, "#14764f", "#8e3f9e", "#7a5c00", GREY, "#b3205f", "#00707a")
+COLOURS = (BLUE, ORANGE, "#14764f", "#8e3f9e", "#7a5c00", "#b3205f", "#00707a", "#16191d")
 PALE = "#c3c9cf"
 _MARKERS = "os^DvPX*"
 _SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")

@@ -189,7 +189,9 @@ class Film:
                 if (name, kind) not in self.sprites:
                     self.sprites.append((name, kind))
                 pitch = shapes.SPREAD if slot.is_spread else shapes.FAN
-                middle, half = position * pitch, int(shapes.arrow_width(name) / 2) + 2
+                inside = min(max(position, 0), slot.size - 1)
+                middle = inside * pitch + (position - inside) * shapes.OFF_END
+                half = int(shapes.arrow_width(name) / 2) + 2
                 span, lane = range(middle - half, middle + half + 1), 0
                 while any((index, lane, x) in taken for x in span):
                     lane += 1

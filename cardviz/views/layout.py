@@ -89,8 +89,8 @@ def _row(
     if not slot.lanes:
         return points, []
     feet = [(x + min(pitch, WIDTH) // 2, y + drop) for x, y in points]
-    past = points[-1][0] + WIDTH + 18, feet[-1][1]
-    return points, [(-18, drop), *feet, past]
+    before, past = feet[0][0] - shapes.OFF_END, feet[-1][0] + shapes.OFF_END
+    return points, [(before, drop), *feet, (past, feet[-1][1])]
 
 
 def _tree(film: Film, room: int) -> list[Point]:

@@ -10,6 +10,7 @@ from cardviz.cards.deck import SUIT_SYMBOLS
 
 WIDTH, HEIGHT = 56, 78
 SPREAD, FAN = WIDTH + 6, 27  # from one card of a row to the next
+OFF_END = 46  # from an arrow at the end of a row to one just off it
 CHIP_HEIGHT, LANE = 26, 27
 FONT = "'DejaVu Sans',Verdana,sans-serif"
 

@@ -93,6 +93,10 @@ def test_a_player_of_your_own_steps():
     for bad in ([], ["step"], 5):
         with pytest.raises(TypeError, match="list of steps"):
             cv.Player(bad)
+    with pytest.raises(TypeError, match="piles by name"):
+        cv.Step("", [1, 2])
+    with pytest.raises(TypeError, match="a pile and a position"):
+        cv.Step("", {"Hand": [1]}, pointers={"i": 0})
     with pytest.raises(ValueError, match="one of the choices"):
         cv.Step("", {}, question=cv.Question("?", [1], 2, ""))
     with pytest.raises(ValueError, match="off the table"):

@@ -50,6 +50,10 @@ def show_sort(deck: Cards, algorithm: str | Callable[..., Any]) -> Player:
     trace, outcome = watcher.run(sort, (tally.wrap(cards),))
     if isinstance(outcome.error, TypeError | AttributeError):
         return watch(sort, cards)  # it does more with its cards than compare them
+    if isinstance(trace.result, list) and trace.result != sorted(cards):
+        *steps, last = trace.steps
+        last = replace(last, narration=f"{last.narration} That is not the deck, sorted.")
+        trace = replace(trace, steps=(*steps, last))
     return Player(replace(trace, title=_TITLES.get(name, name.capitalize() or trace.title)))
 
 
