@@ -1,0 +1,121 @@
+"""The exercises on how computers shuffle."""
+
+import random
+from collections.abc import Iterator
+from itertools import product
+from math import factorial
+
+from cardviz.practice.exercise import exercise
+from cardviz.practice.inputs import decks, orders
+
+Cards = list[int]
+
+
+def _some_runs(choices: list[range]) -> Iterator[list[int]]:
+    """Every way to make a few choices, or a sample of the ways to make many."""
+    if len(choices) <= 4:
+        return map(list, product(*choices))
+    rng = random.Random(len(choices))
+    return ([rng.choice(choice) for choice in choices] for _ in range(4))
+
+
+@exercise(
+    inputs=[(n,) for n in (3, 4, 5, 2, 1, 0, *range(6, 14), 52)],
+    hints=[
+        "`factorial(n)` is the number of orders, and `2**bits` the number of seeds.",
+        "Start with no bits, and add one at a time.",
+        "Keep going while there are fewer seeds than orders. As many is enough.",
+    ],
+)
+def seed_bits(n: int) -> int:
+    bits = 0
+    while 2**bits < factorial(n):
+        bits += 1
+    return bits
+
+
+seed_bits.mistake("As many seeds as orders is enough: two cards need only one bit.")(
+    lambda n: factorial(n).bit_length()
+)
+seed_bits.mistake("That rounds down, which leaves some orders without a seed.")(
+    lambda n: factorial(n).bit_length() - 1
+)
+
+
+@exercise(
+    inputs=[*orders([1, 2, 3, 4, 0]), *decks([3, 6]), *orders([8, 13])],
+    hints=[
+        "Start from `sorted(order)`. Which pick brings `order[0]` to the top?",
+        "Each swap moves another card too, so make the swaps on your own deck as you go.",
+        "For each position `i`, the pick is `deck.index(order[i])`. Note it, then swap.",
+    ],
+)
+def picks_for(order: Cards) -> list[int]:
+    deck = sorted(order)
+    picks = []
+    for i in range(len(deck)):
+        j = deck.index(order[i])
+        picks.append(j)
+        deck[i], deck[j] = deck[j], deck[i]
+    return picks
+
+
+picks_for.mistake("Those are the places where the cards began. Earlier swaps have moved them.")(
+    lambda order: [sorted(order).index(card) for card in order]
+)
+picks_for.mistake("The last position has a pick too, though it can only pick itself.")(
+    lambda order: picks_for(order)[:-1]
+)
+
+
+@exercise(
+    inputs=(
+        (deck, picks)
+        for (deck,) in decks([0, 1, 2, 3, 4, 9])
+        for picks in _some_runs([range(left) for left in range(len(deck), 0, -1)])
+    ),
+    hints=[
+        "Step to the second pick. Is the card that leaves the hat the one that is drawn?",
+        "The hat closes up after each pick, and `deck` doesn't.",
+        "`hat.pop(pick)` returns the card that it removes.",
+    ],
+)
+def draw_from_hat(deck: Cards, picks: list[int]) -> Cards:
+    hat = list(deck)
+    drawn = []
+    for pick in picks:
+        drawn.append(hat.pop(pick))
+    return drawn
+
+
+draw_from_hat.mistake("A pick counts the cards still in the hat, but this counts the whole deck.")(
+    lambda deck, picks: [deck[pick] for pick in picks]
+)
+
+
+@exercise(
+    inputs=(
+        (deck, coins)
+        for (deck,) in decks([2, 4, 0, 6, 12, 52])
+        for coins in _some_runs([range(2)] * (len(deck) // 2))
+    ),
+    hints=[
+        "There is one coin for each pair, and `half = len(deck) // 2` pairs.",
+        "Pair `i` is `deck[i]` and `deck[half + i]`.",
+        "Add each pair to a new list: as it is if its coin is 0, and turned round if it is 1.",
+    ],
+)
+def thorp(deck: Cards, coins: list[int]) -> Cards:
+    half = len(deck) // 2
+    merged = []
+    for i in range(half):
+        if coins[i] == 0:
+            merged += [deck[i], deck[half + i]]
+        else:
+            merged += [deck[half + i], deck[i]]
+    return merged
+
+
+thorp.mistake("The coins are the wrong way round: 0 puts the card from the top half first.")(
+    lambda deck, coins: thorp(deck, [1 - coin for coin in coins])
+)
