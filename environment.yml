@@ -16,6 +16,7 @@ dependencies:
   - nbformat>=5.10
   - numpy>=2.0
   - pillow>=10.2
+  - psutil>=6
   - sympy>=1.14
   - tqdm>=4.66
   - webencodings>=0.5
