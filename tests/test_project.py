@@ -41,13 +41,14 @@ def test_every_public_name_is_documented():
 def test_the_architecture_pages_example_works(tmp_path):
     page = (ROOT / "docs/architecture.md").read_text(encoding="utf-8")
     script = "\n".join(re.findall(r"```python\n(.*?)```", page, re.DOTALL))
-    script += "\nplayer = show_pancakes('2 3 1')\nplayer.save('run.gif')"
-    script += "\nprint(player.result, len(player.steps))"
+    script += "\nplayer = cv.watch(pancake_sort, '2 3 1')\nplayer.save('run.gif')"
+    script += "\nprint(player.result, player.steps[2].narration, len(race.result))"
+    script += "\nprint(panel.recipe.draw({'size': 3}).picture.result)"
     (tmp_path / "example.py").write_text(script, encoding="utf-8")
     done = subprocess.run(
         [sys.executable, "example.py"], cwd=tmp_path, capture_output=True, text=True
     )
-    assert (done.stdout, done.stderr) == ("[1, 2, 3] 5\n", "")
+    assert (done.stdout, done.stderr) == ("[1, 2, 3] Flip 3 to the top. 6\n[AS, 2S, 3S]\n", "")
 
 
 def test_a_released_notebook_runs_unchanged(tmp_path, jupyter_env, monkeypatch):
