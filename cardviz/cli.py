@@ -262,6 +262,53 @@ def export(folder: Path, source: Path | None, seed: int, run: bool) -> None:
     _say(f"Done. Open {folder / 'index.html'}")
 
 
+@cardviz.command(
+    epilog=_example("cardviz mark cardviz-lessons", "cardviz mark submissions --out marks.csv")
+)
+@click.argument(
+    "paths",
+    nargs=-1,
+    required=True,
+    metavar="PATH...",
+    type=click.Path(exists=True, path_type=Path),
+)
+@click.option(
+    "--exercises",
+    metavar="FILE.py",
+    type=click.Path(exists=True, dir_okay=False, resolve_path=True, path_type=Path),
+    help="Your own exercises, declared with @cv.exercise.",
+)
+@click.option(
+    "--out",
+    metavar="FILE.csv",
+    type=click.Path(dir_okay=False, path_type=Path),
+    help="Also write the marks here.",
+)
+@click.option(
+    "--seconds",
+    type=click.IntRange(1, 3600),
+    default=30,
+    show_default=True,
+    help="The time allowed for one statement or one exercise.",
+)
+def mark(paths: tuple[Path, ...], exercises: Path | None, out: Path | None, seconds: int) -> None:
+    """Mark a class's notebooks, or see your own progress.
+
+    Each PATH is a notebook, or a folder to search. Their code runs with your rights: this is no
+    sandbox.
+    """
+    from cardviz.classroom import mark_sheet
+    from cardviz.classroom.mark import exercise_names, find_notebooks, mark_all
+
+    if out:
+        mark_sheet.check_destination(out)
+    notebooks, names = find_notebooks(paths), exercise_names(exercises)
+    rows = mark_all(notebooks, exercises, seconds)
+    _say(mark_sheet.table(rows))
+    if out and (kept := mark_sheet.write_csv(out, rows, names)):
+        _say(f"The earlier {out.name} was different, and is kept as {kept.name}.", err=True)
+
+
 def main() -> None:
     """Any bad input gets one plain message on standard error, and exit status 2."""
     for stream in (sys.stdout, sys.stderr):

@@ -1,9 +1,11 @@
-"""Measure cardviz beside its baselines: python -m tests.benchmarks [compute] [browser] [scale]"""
+"""Measure cardviz beside its baselines: python -m tests.benchmarks [SUITE ...]"""
 
 import sys
 
-from tests.benchmarks import browser, compute, scale
+from tests.benchmarks import browser, compute, marking, scale
 
-for name in sys.argv[1:] or ["compute", "browser", "scale"]:
-    for row in {"compute": compute, "browser": browser, "scale": scale}[name].rows():
+SUITES = {"compute": compute, "browser": browser, "scale": scale, "marking": marking}
+
+for name in sys.argv[1:] or SUITES:
+    for row in SUITES[name].rows():
         print(row, flush=True)
