@@ -253,12 +253,25 @@ def deck(words: tuple[str, ...], html: Path | None, start: str, **options: Any) 
 @click.option(
     "--run", is_flag=True, help="Run every notebook, and not only those with unrun cells."
 )
-def export(folder: Path, source: Path | None, seed: int, run: bool) -> None:
-    """Write an offline site, slides and worksheets."""
-    from cardviz.classroom.export import export
+@click.option("--stills", is_flag=True, help="Show each panel as a still, which is much quicker.")
+@click.option("--students", is_flag=True, help="Leave out the answer keys and solutions.")
+@click.option("--lite", is_flag=True, help="Add live notebooks, which run in the browser.")
+@click.option(
+    "--pyodide",
+    type=click.Path(exists=True, file_okay=False, path_type=Path),
+    help="With --lite: a local copy of Pyodide to use.",
+)
+def export(folder: Path, source: Path | None, **flags: Any) -> None:
+    """Write an offline site, slides and worksheets.
+
+    The pages open from disk, and their players and sliders need no Python and no network.
+    """
+    from cardviz.classroom.export import Choices, export
     from cardviz.classroom.lab import shipped_lessons
 
-    export(folder, source or shipped_lessons(), seed, run, partial(_say, err=True))
+    if flags["pyodide"] and not flags["lite"]:
+        raise ValueError("--pyodide is for the live notebooks, so add --lite.")
+    export(folder, source or shipped_lessons(), Choices(**flags), partial(_say, err=True))
     _say(f"Done. Open {folder / 'index.html'}")
 
 

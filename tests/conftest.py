@@ -1,5 +1,6 @@
 import os
 import subprocess
+from types import SimpleNamespace
 
 import matplotlib
 import pytest
@@ -7,6 +8,7 @@ from filelock import FileLock
 from hypothesis import settings
 
 from tests.browser.harness import CARDVIZ, private_jupyter
+from tests.classroom import teacher
 
 matplotlib.use("agg")
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
@@ -42,14 +44,32 @@ def cardviz(jupyter_env):
 
 
 @pytest.fixture(scope="session")
-def site(cardviz, tmp_path_factory):
-    """Exported once for all the workers, so no test may change it."""
+def shared_export(cardviz, tmp_path_factory):
+    """Exports once for all the workers, so no test may change what it gets."""
     shared = tmp_path_factory.getbasetemp()
     if "PYTEST_XDIST_WORKER" in os.environ:
         shared = shared.parent
-    folder = shared / "shared-site"
-    with FileLock(shared / "shared-site.lock"):
-        if not (folder / "index.html").exists():
-            done = cardviz("export", folder)
-            assert done.returncode == 0, done.stderr
-    return folder
+
+    def export(name, *flags, fill=None):
+        folder, source, log = (shared / f"{name}-{part}" for part in ("site", "notebooks", "log"))
+        with FileLock(shared / f"{name}.lock"):
+            if not log.exists():
+                if fill:
+                    fill(source)
+                done = cardviz("export", folder, *flags, *(["--from", source] if fill else []))
+                assert done.returncode == 0, done.stderr
+                log.write_text(done.stderr, encoding="utf-8")
+        return SimpleNamespace(folder=folder, source=source, said=log.read_text(encoding="utf-8"))
+
+    return export
+
+
+@pytest.fixture(scope="session")
+def site(shared_export):
+    """The lessons. Their sliders take a minute to draw, so `teachers_site` tests that part."""
+    return shared_export("lessons", "--stills").folder
+
+
+@pytest.fixture(scope="session")
+def teachers_site(shared_export):
+    return shared_export("teachers", fill=teacher.fill)

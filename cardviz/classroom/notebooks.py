@@ -1,8 +1,8 @@
 """Read and run notebooks. Run as a module on some files, it refreshes their saved outputs."""
 
-import re
 import subprocess
 import sys
+from collections.abc import Awaitable, Callable
 from pathlib import Path
 from typing import Any
 
@@ -13,7 +13,8 @@ from nbclient.exceptions import CellExecutionError, CellTimeoutError, DeadKernel
 from cardviz.classroom.kernel import prefer_this_python
 from cardviz.views.files import write_whole
 
-CELL_SECONDS = 120
+CELL_SECONDS, _ANSWER_SECONDS = 120, 900
+Ask = Callable[[str], Awaitable[Any]]
 
 
 def read(path: Path) -> Any:
@@ -26,6 +27,10 @@ def read(path: Path) -> Any:
     return notebook
 
 
+def has_tag(cell: Any, tag: str) -> bool:
+    return tag in cell.metadata.get("tags", [])
+
+
 def needs_running(notebook: Any) -> bool:
     return any(
         cell.cell_type == "code" and cell.source.strip() and cell.execution_count is None
@@ -33,14 +38,30 @@ def needs_running(notebook: Any) -> bool:
     )
 
 
-def run(notebook: Any, path: Path) -> None:
-    """Run it in this Python, in its own folder. Nothing is written."""
-    client = NotebookClient(
+def run(
+    notebook: Any, path: Path, after_cell: Callable[[int, Ask], Awaitable[None]] | None = None
+) -> None:
+    """Run it in this Python, in its own folder. Nothing is written.
+
+    `after_cell` is given each cell's index, and a way to ask the kernel for an expression's value.
+    """
+
+    async def ask(expression: str) -> Any:
+        request = client.kc.execute("", silent=True, user_expressions={"value": expression})
+        reply = await client.async_wait_for_reply(request)
+        return reply["content"]["user_expressions"]["value"]
+
+    async def executed(cell_index: int, **_: Any) -> None:
+        if after_cell:
+            await after_cell(cell_index, ask)
+
+    client: Any = NotebookClient(
         notebook,
         kernel_name="python3",
-        timeout=CELL_SECONDS,
+        timeout=_ANSWER_SECONDS,
+        timeout_func=lambda _: CELL_SECONDS,
+        on_cell_executed=executed,
         record_timing=False,
-        store_widget_state=False,
         coalesce_streams=True,
         resources={"metadata": {"path": str(path.parent)}},
     )
@@ -49,7 +70,7 @@ def run(notebook: Any, path: Path) -> None:
         # What cells print arrives as their outputs. These streams carry only the kernel's own log.
         client.execute(stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
     except CellExecutionError:
-        pass  # `keep_stills` names the cell
+        pass  # `check_errors` names the cell
     except (CellTimeoutError, DeadKernelError):
         raise ValueError(
             f"{path.name} has a cell that crashes or runs over {CELL_SECONDS} s."
@@ -58,18 +79,24 @@ def run(notebook: Any, path: Path) -> None:
         raise ValueError(f"{path.name} can't be run, as Python didn't start: {error}") from None
 
 
-def keep_stills(notebook: Any, path: Path) -> None:
-    """Drop widget views, which reopen as "model not found". Each panel's still takes over."""
-    notebook.metadata.pop("widgets", None)
+def check_errors(notebook: Any, path: Path) -> None:
     for number, cell in enumerate(notebook.cells, 1):
         for output in cell.get("outputs", []):
-            if output.output_type == "error" and "raises-exception" not in cell.metadata.get(
-                "tags", []
-            ):
-                reason = re.sub(r"\s+", " ", f"{output.ename}: {output.evalue}")[:200]
+            if output.output_type == "error" and not has_tag(cell, "raises-exception"):
+                reason = " ".join(f"{output.ename}: {output.evalue}".split())[:200]
                 raise ValueError(f"{path.name} fails in cell {number}, with {reason}")
+
+
+def keep_stills(notebook: Any, path: Path) -> None:
+    """Drop widget views, which reopen as "model not found". Each panel's still takes over."""
+    check_errors(notebook, path)
+    notebook.metadata.pop("widgets", None)
+    for cell in notebook.cells:
+        for output in cell.get("outputs", []):
             for kind in [k for k in output.get("data", {}) if "jupyter.widget" in k]:
                 del output.data[kind]
+            for key in ("positions", "unswept"):
+                output.get("metadata", {}).pop(key, None)
 
 
 def refresh(path: Path) -> None:

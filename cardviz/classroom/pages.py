@@ -1,27 +1,41 @@
-"""A notebook as offline HTML: a page to read, or a deck of slides."""
+"""A notebook as offline HTML: a page to read, and a deck of slides."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from functools import cache
-from html import escape, unescape
+from html import escape
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 from urllib.parse import quote
 
-from latex2mathml.converter import convert
-from nbconvert.filters import ansi2html
-from nbconvert.filters.markdown_mistune import IPythonRenderer, MarkdownWithMath
 from pygments.formatters import HtmlFormatter
 
-from cardviz.practice.exercises import EXERCISES
-from cardviz.practice.help import solution
-from cardviz.practice.verdict import prose
-from cardviz.views import player, stills
+from cardviz.classroom.markup import Markup, code, parse
+from cardviz.classroom.notebooks import has_tag
+from cardviz.practice.help import help_for, prose
+from cardviz.views import player
 from cardviz.views.panel import HOW_TO_RUN
 
-_SLIDERS_OFFLINE = "For the sliders, open this lesson in JupyterLab with <code>cardviz lab</code>."
 # On a slide the picture speaks, so the call that draws it is left off.
-_ONLY_DRAWS = re.compile(r"(ax = )?cv\.(show_|plot_|explore_|watch)")
+_ONLY_DRAWS = re.compile(r"(ax = )?cv\.(show_|plot_|explore|watch|folded|Player)")
+_SHOWS_OR_SETS_AN_ANSWER = re.compile(
+    r"^[^#\n]*\b(cv|cardviz)\.solution\(|^@(\w+\.)?exercise\(|^@\w+\.mistake\(", re.MULTILINE
+)
+_KERNEL_ADVICE = [
+    HOW_TO_RUN,
+    "To play them, choose Run ▸ Run All Cells.",
+    "Run this again for the next.",
+    "Run this cell to get the sliders.",  # these three are in copies of release 0.1's lessons
+    "To begin, choose <strong>Run ▸ Run All Cells</strong>.",
+    "Run this cell to play them all.",
+]
+_NEEDS_A_KERNEL = re.compile("|".join(f" ?{re.escape(words)}" for words in _KERNEL_ADVICE))
+_EXERCISE = re.compile(r'data-exercise="(\w+)"')
+_PASSES = re.compile(r'data-exercise="\w+"[^>]*><p>✓')
+_HEADING = re.compile(r"^(?=<h[1-3][ >])", re.MULTILINE)
+_LINK_IN_SITE = re.compile(r'(<a (?:[^<>]* )?href=")(?![\w+.-]+:|//)(#?)')
+_SUPERSCRIPTS = str.maketrans("0123456789+−ikmnrx", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻ⁱᵏᵐⁿʳˣ")
+_HEADINGS_FOR_CONTENTS, _LETTERS_ON_A_SLIDE = 4, 800
 
 
 @cache
@@ -29,13 +43,15 @@ def asset(name: str) -> str:
     return Path(__file__).with_name(name).read_text(encoding="utf-8")
 
 
-def document(title: str, body: str, *sheets: str) -> str:
+def document(title: str, body: str, *assets: str) -> str:
     """One file with everything inside it, so that it can be copied by itself."""
-    style = "".join(map(asset, sheets))
-    if "site.css" in sheets:
+    style = "".join(asset(name) for name in assets if name.endswith(".css"))
+    if "site.css" in assets:
         style += _code_colours()
-    if "<cardviz-player" in body:
+    if "<cardviz-player" in body or "data-positions" in body:
         body = body.replace(player.script(), "") + player.script()
+    if script := "".join(asset(name) for name in assets if name.endswith(".js")):
+        body += f'<script type="module">{script}</script>'
     return player.page(title, body, f"<style>{style}</style>")
 
 
@@ -49,150 +65,195 @@ def _code_colours() -> str:
     return f"@media not {night}{{{light}}}@media {night}{{{dark}}}"
 
 
-class _Renderer(IPythonRenderer):
-    """Formulas become MathML, which needs no script."""
-
-    def block_html(self, html: str) -> str:
-        # Embedding images reparses the fragment, which would close a fold-out before its answer.
-        return super().block_html(html) if "<img" in html else html
-
-    def inline_html(self, html: str) -> str:
-        return super().inline_html(html) if "<img" in html else html
-
-    def inline_math(self, body: str) -> str:
-        return _mathml(body, "inline")
-
-    def block_math(self, body: str) -> str:
-        return f'<div class="formula" tabindex="0">{_mathml(body, "block")}</div>'
-
-    def multiline_math(self, text: str) -> str:
-        return self.block_math(text.strip().strip("$"))
-
-    def latex_environment(self, name: str, body: str) -> str:
-        return self.block_math(f"\\begin{{{name}}}{body}\\end{{{name}}}")
-
-
-def _mathml(latex: str, display: str) -> str:
-    try:
-        markup: str = convert(latex, display=display)
-    except Exception:  # the converter's errors share no base class
-        return f"<code>{escape(latex)}</code>"
-
-    # The converter lets the contents of \text through as markup.
-    def as_text(found: re.Match[str]) -> str:
-        return f"<mtext>{escape(unescape(found[1]))}</mtext>"
-
-    # Without a maths font, a browser neither stretches brackets nor spaces function names.
-    stretched = r'<mo stretchy="false" style="transform:scale(1.1,\1)">'
-    markup = re.sub(r'<mo minsize="([\d.]+)em" maxsize="[\d.]+em">', stretched, markup)
-    markup = markup.replace("<mi>log</mi>", '<mi style="padding:0 .15em">log</mi>')
-    return re.sub("<mtext>(.*?)</mtext>", as_text, markup)
-
-
-def markdown(source: str, folder: Path = Path(), attachments: Any = None) -> str:
-    renderer = _Renderer(
-        escape=False,
-        embed_images=True,
-        exclude_anchor_links=True,
-        path=str(folder),
-        attachments=attachments or {},
-    )
-    html: str = MarkdownWithMath(renderer=renderer).render(source)
-    html = html.replace("<table>", '<div class="wide" tabindex="0"><table>')
-    html = html.replace("</table>", "</table></div>")
-    return re.sub(r'(href="[^":]*)\.ipynb(?=["#])', r"\1.html", html)
-
-
-def _code(source: str) -> str:
-    fence = "`" * (3 + source.count("`"))
-    return markdown(f"{fence}python\n{source}\n{fence}")
-
-
-def _output(output: Any) -> str:
-    data = output.get("data", {})
-    if "text/html" in data:
-        html: str = data["text/html"].replace(HOW_TO_RUN, _SLIDERS_OFFLINE)
-        exercise = re.search(r'data-exercise="(\w+)"', html)
-        if not exercise or exercise[1] not in EXERCISES:
-            return html
-        # A replay is worth keeping, but "not attempted yet" is no use offline.
-        return html * ("<cardviz-player" in html) + _help(exercise[1])
-    for kind in ("image/png", "image/jpeg"):
-        if kind in data:
-            alt = output.metadata.get(kind, {}).get("alt") or data.get("text/plain", "A figure")
-            source = escape(f"data:{kind};base64,{data[kind].strip()}")
-            return f'<img class="chart" alt="{escape(alt)}" src="{source}">'
-    if "image/svg+xml" in data:
-        return stills.image_tag(data["image/svg+xml"], data.get("text/plain", "A figure"))
-    if "text/latex" in data:
-        return _Renderer().multiline_math(data["text/latex"])
-    if "text/markdown" in data:
-        return markdown(data["text/markdown"])
-    text = output.get("text") or data.get("text/plain") or "\n".join(output.get("traceback", []))
-    return f'<pre class="output">{ansi2html(text)}</pre>' if text else ""
-
-
-def _help(name: str) -> str:
-    folds = {
-        f"Hint {i}": f"<p>{prose(hint)}</p>" for i, hint in enumerate(EXERCISES[name].hints, 1)
-    }
-    folds["Solution"] = _code(solution(name))
-    return "".join(f"<details><summary>{k}</summary>{v}</details>" for k, v in folds.items())
-
-
-def _cell(cell: Any, folder: Path, on_slide: bool = False) -> str:
-    if cell.cell_type == "markdown":
-        return markdown(cell.source, folder, cell.get("attachments"))
-    if cell.cell_type != "code" or not cell.source.strip():
-        return ""
-    hidden = on_slide and cell.outputs and _ONLY_DRAWS.match(cell.source.splitlines()[-1])
-    return ("" if hidden else _code(cell.source)) + "".join(map(_output, cell.outputs))
-
-
-def title_of(notebook: Any, fallback: str) -> str:
-    texts = (cell.source for cell in notebook.cells if cell.cell_type == "markdown")
-    found = re.search(r"^# +(.+)", "\n".join(texts), re.MULTILINE)
-    return found[1].strip() if found else fallback
-
-
 def links(targets: Iterable[tuple[str, str]]) -> str:
-    return " ".join(f'<a href="{quote(path)}">{escape(text)}</a>' for text, path in targets)
+    return " ".join(f'<a href="{escape(to)}">{escape(text)}</a>' for text, to in targets)
 
 
-def lesson_page(notebook: Any, title: str, folder: Path, navigation: str) -> str:
-    body = "\n".join(_cell(cell, folder) for cell in notebook.cells)
-    top, bottom = (
-        f'<nav aria-label="{name}">{navigation}</nav>' for name in ("Course", "Where next")
-    )
-    return document(title, f"{top}<main>{body}</main>{bottom}", "site.css")
+def _fold(label: str, inside: str) -> str:
+    return f'<details class="aside"><summary>{label}</summary>{inside}</details>'
 
 
-def slide_deck(notebook: Any, title: str, folder: Path) -> str:
-    """A "slide" or "subslide" cell starts a slide, a "fragment" waits for a key, and unmarked
-    cells carry on. "skip" and "notes" are left out."""
-    slides: list[list[str]] = []
-    for cell in notebook.cells:
-        role = cell.metadata.get("slideshow", {}).get("slide_type")
-        if role in ("skip", "notes"):
-            continue
-        if role in ("slide", "subslide") or not slides:
-            slides.append([""])
-        elif role == "fragment":
-            slides[-1].append("")
-        slides[-1][-1] += _cell(cell, folder, on_slide=True).replace('href="0', 'href="../0')
-    sections = "\n".join(
-        f'<section hidden><div class="fitted">{first}'
-        + "".join(f'<div class="fragment">{later}</div>' for later in rest)
-        + "</div></section>"
-        for first, *rest in slides
+def _plain(heading: Any) -> str:
+    """Its words, with any formula as it would be typed in a line of text."""
+    for part in reversed(heading.select("msup, mfrac")):
+        first, second = (child.get_text() for child in part.find_all(recursive=False))
+        raised = second.translate(_SUPERSCRIPTS)
+        part.string = first + raised if part.name == "msup" else f"{first}/{second}"
+    return " ".join(heading.get_text().replace("\u2061", " ").split())
+
+
+def gives_an_answer(cell: Any) -> bool:
+    is_code = cell.cell_type == "code" and not has_tag(cell, "show-code")
+    return has_tag(cell, "solution") or bool(
+        is_code and _SHOWS_OR_SETS_AN_ANSWER.search(cell.source)
     )
-    bar = (
-        f'<nav aria-label="Slides"><a href="../index.html">Contents</a><span>{escape(title)}</span>'
-        '<button id="back" aria-label="Previous slide">←</button><output id="place"></output>'
-        '<button id="next" aria-label="Next slide">→</button></nav>'
-    )
-    body = f'<div id="screen"><main>{sections}</main>{bar}</div>'
-    script = (
-        f'<script>addEventListener("DOMContentLoaded", () => {{\n{asset("slides.js")}}})</script>'
-    )
-    return document(title, body + script, "site.css", "slides.css")
+
+
+class _Part(NamedTuple):
+    role: str
+    on_page: str
+    on_slide: str
+
+
+class Lesson:
+    """A notebook, rendered once for both uses. `live` gives a heading's address in JupyterLite."""
+
+    def __init__(
+        self,
+        book: Any,
+        path: Path,
+        pages: list[str],
+        *,
+        students: bool = False,
+        live: Callable[[str], str] | None = None,
+    ) -> None:
+        self.address, self.live, self._students = quote(f"{path.stem}.html"), live, students
+        self.warnings: list[str] = []
+        self.markup = Markup(path.parent, pages, self._warn)
+        saved = book.metadata.get("widgets", {}).get("application/vnd.jupyter.widget-state+json")
+        self.markup.widgets = (saved or {}).get("state", {})
+        self._headings: list[tuple[str, str, str]] = []
+        self._parts: list[_Part] = []
+        role = ""
+        for number, cell in enumerate(book.cells, 1):
+            self._place = f"{path.name}, cell {number}"
+            own = cell.metadata.get("slideshow", {}).get("slide_type", "")
+            if not self._is_left_out(cell):
+                starts = role and own in ("", "-", "fragment")
+                self._parts.append(_Part(role if starts else own, *self._cell(cell)))
+                if own not in ("skip", "notes"):
+                    role = ""
+            elif own in ("slide", "subslide"):
+                role = own  # the slide still starts here
+        self.title = next((text for tag, _, text in self._headings if tag == "h1"), path.stem)
+
+    def _warn(self, words: str) -> None:
+        self.warnings.append(f"{self._place}: {words}.")
+
+    def _is_left_out(self, cell: Any) -> bool:
+        return has_tag(cell, "live-only") or (self._students and gives_an_answer(cell))
+
+    def _cell(self, cell: Any) -> tuple[str, str]:
+        if cell.cell_type != "code":
+            html = _NEEDS_A_KERNEL.sub("", self._text(cell))
+            if "Run All" in html:
+                self._warn(
+                    "a page's reader can't Run All. To leave the cell out, tag it `live-only`"
+                )
+            for heading in parse(html).select("h1, h2, h3"):
+                self._headings.append((heading.name, str(heading["id"]), _plain(heading)))
+            return html, html
+        if not cell.source.strip():
+            return "", ""
+        source, shown = code(cell.source), "".join(map(self._output, cell.outputs))
+        if self._students and _PASSES.search(shown) and not has_tag(cell, "show-code"):
+            self._warn("an answer passes its check. To keep it from students, tag it `solution`")
+        collapsed = cell.metadata.get("jupyter", {})
+        if collapsed.get("source_hidden"):
+            source = _fold("Code", source)
+        if collapsed.get("outputs_hidden") and shown:
+            shown = _fold("Output", shown)
+        last = [line for line in cell.source.splitlines() if line[:1].isalpha()][-1:]
+        only_draws = shown and last and _ONLY_DRAWS.match(last[0])
+        if only_draws and not has_tag(cell, "show-code"):
+            return source + shown, shown
+        return source + shown, source + shown
+
+    def _text(self, cell: Any) -> str:
+        kind = cell.metadata.get("raw_mimetype") or cell.metadata.get("format")
+        if cell.cell_type == "markdown" or kind == "text/markdown":
+            return self.markup.markdown(cell.source, cell.get("attachments"))
+        if kind in ("text/html", "html"):
+            return self.markup.html(cell.source, cell.get("attachments"))
+        return f"<pre>{escape(cell.source)}</pre>" if cell.source.strip() else ""
+
+    def _output(self, output: Any) -> str:
+        metadata = output.get("metadata", {})
+        html = _NEEDS_A_KERNEL.sub("", self.markup.output(output))
+        if reason := metadata.get("unswept"):
+            self._warn(f"the panel is a still, because {reason}")
+        if positions := metadata.get("positions"):
+            typed = self._live_link("Type your own in the live notebook", "if-typed")
+            return f'<div class="panel" data-positions="{positions}"><div>{html}</div>{typed}</div>'
+        if "cardviz-settings" in html:
+            return html + self._live_link("Change this in the live notebook")
+        if exercise := _EXERCISE.search(html):
+            if "is not attempted yet" in html:
+                html = ""
+            html += self._help(help_for(exercise[1], metadata))
+            return html + self._live_link("Try this exercise in the live notebook")
+        return html
+
+    def _help(self, offered: dict[str, Any]) -> str:
+        hints = enumerate(offered.get("hints", []), 1)
+        folds = [_fold(f"Hint {number}", f"<p>{prose(hint)}</p>") for number, hint in hints]
+        if "solution" in offered and not self._students:
+            folds.append(_fold("Solution", code(offered["solution"])))
+        return "".join(folds)
+
+    def _live_link(self, words: str, kind: str = "") -> str:
+        if not self.live:
+            return ""
+        anchor = self._headings[-1][1] if self._headings else ""
+        return f'<p class="live {kind}">{links([(words, self.live(anchor))])}</p>'
+
+    def page(self, navigation: str) -> str:
+        sections = [
+            (text, f"#{quote(anchor)}") for tag, anchor, text in self._headings if tag == "h2"
+        ]
+        contents = ""
+        if len(sections) >= _HEADINGS_FOR_CONTENTS:
+            items = "".join(f"<li>{links([section])}</li>" for section in sections)
+            contents = f'<nav id="on-this-page" aria-label="On this page"><ol>{items}</ol></nav>'
+        top, bottom = (
+            f'<nav aria-label="{name}">{navigation}</nav>' for name in ("Course", "Where next")
+        )
+        body = "\n".join(part.on_page for part in self._parts)
+        body = body.replace("</h1>", f"</h1>{contents}", 1) if "</h1>" in body else contents + body
+        return document(self.title, f"{top}<main>{body}</main>{bottom}", "site.css", "site.js")
+
+    def _slide_parts(self) -> Iterable[tuple[str, str]]:
+        """With no slide types, a slide ends at a heading, after a picture, or when it is full."""
+        if any(part.role in ("slide", "subslide") for part in self._parts):
+            yield from ((part.role, part.on_slide) for part in self._parts)
+            return
+        letters = 0
+        for part in (part for part in self._parts if part.role not in ("skip", "notes")):
+            for html in filter(str.strip, _HEADING.split(part.on_slide)):
+                soup = parse(html)
+                weight = 60 * len(soup.get_text().splitlines())
+                if picture := soup.select("img, .cardviz-player"):
+                    weight = _LETTERS_ON_A_SLIDE // 2
+                starts = _HEADING.match(html) or letters + weight > _LETTERS_ON_A_SLIDE
+                yield "slide" if starts else part.role, html
+                letters = weight if starts else letters + weight
+                if picture:
+                    letters = _LETTERS_ON_A_SLIDE
+
+    def slides(self) -> str:
+        """A "slide" or "subslide" cell starts a slide, a "fragment" waits for a key, and unmarked
+        cells carry on. "skip" and "notes" are left out."""
+        slides: list[list[str]] = []
+        for role, html in self._slide_parts():
+            if role in ("skip", "notes"):
+                continue
+            if role in ("slide", "subslide") or not slides:
+                slides.append([""])
+            elif role == "fragment":
+                slides[-1].append("")
+            slides[-1][-1] += _LINK_IN_SITE.sub(
+                lambda found: f"{found[1]}../{found[2] and self.address}{found[2]}", html
+            )
+        sections = "\n".join(
+            f'<section hidden><div class="fitted">{first}'
+            + "".join(f'<div class="fragment">{later}</div>' for later in rest)
+            + "</div></section>"
+            for first, *rest in slides
+        )
+        bar = (
+            '<nav aria-label="Slides"><a href="../index.html">Contents</a>'
+            f'<span>{escape(self.title)}</span><button id="back" aria-label="Back">←</button>'
+            '<output id="place"></output><button id="next" aria-label="Forward">→</button></nav>'
+        )
+        body = f'<div id="screen"><main>{sections}</main>{bar}</div>'
+        return document(self.title, body, "site.css", "slides.css", "site.js", "slides.js")

@@ -1,10 +1,9 @@
-// A focused player keeps the arrow keys. Page Up and Page Down, which clickers send, always
-// turn the slide, and Escape hands the arrows back.
-const slides = [...document.querySelectorAll("main > section")];
-const ROOM = 650;
+// Follows site.js. Forward takes a slide's next beat, or else turns it, and back undoes that.
+const slides = all("main > section");
+const ROOM = 650, SMALLEST = 0.6, SHORT_PLAYER = 30;
 let current = 0;
 
-// Shrink the pictures until the slide fits, and only then the words.
+// Shrink the pictures until the slide fits, and only then the words. Past that, it scrolls.
 function fit() {
   const stage = document.getElementById("screen");
   stage.style.transform = `scale(${Math.min(innerWidth / 1280, innerHeight / 720)})`;
@@ -12,27 +11,61 @@ function fit() {
   const overflow = () => content.offsetHeight * (content.style.zoom || 1) - ROOM;
   const setRoom = (room) => {
     content.style.setProperty("--cv-room", `${room}px`);
-    for (const player of content.querySelectorAll(".cardviz-player")) player.fit?.();
+    for (const player of all(".cardviz-player", content)) player.fit?.();
   };
   content.style.zoom = content.querySelector("pre, img, .cardviz-player") ? 1 : 1.25;
-  for (let room = 520; room >= 300; room -= 10) {
+  for (let room = 520; room >= 280; room -= 20) {
     setRoom(room);
     if (overflow() <= 0) return;
   }
-  for (let zoom = content.style.zoom - 0.03; overflow() > 0 && zoom > 0.2; zoom -= 0.03) content.style.zoom = zoom;
+  for (let zoom = content.style.zoom - 0.03; overflow() > 0 && zoom > SMALLEST; zoom -= 0.03) content.style.zoom = zoom;
 }
 
-function show(index) {
+function show(index, { rename = true } = {}) {
   current = Math.max(0, Math.min(index, slides.length - 1));
+  if (document.fullscreenElement?.matches(".cardviz-player")) document.exitFullscreen();
+  if (document.activeElement.closest("section")) document.activeElement.blur();
+  inUse = null;
   slides.forEach((slide, i) => (slide.hidden = i !== current));
   document.getElementById("place").textContent = `${current + 1} / ${slides.length}`;
-  history.replaceState(null, "", `#${current + 1}`);
+  if (rename) history.replaceState(null, "", `#${current + 1}`);
   fit();
 }
 
+// A beat has a `forward` while there is more to show, and a `back` while there is some to undo.
+function beatOf(part) {
+  const toggle = (isOn, set) => (isOn ? { back: () => set(false) } : { forward: () => set(true) });
+  if (part.matches(".fragment")) return toggle(part.matches(".shown"), (on) => part.classList.toggle("shown", on));
+  if (part.matches("details")) return toggle(part.open, (on) => (part.open = on));
+  if (!part.frames || part.closest("details:not([open]), .fragment:not(.shown)")) return {};
+  const { index, frames, quiz } = part;
+  const start = part.film.opensAt ?? 0;
+  const isStepped = frames.length <= SHORT_PLAYER || part === document.fullscreenElement;
+  const beat = {};
+  if (quiz?.asking) beat.forward = () => tellAnswer(part);
+  else if (isStepped && index < frames.length - 1) beat.forward = () => part.step(1);
+  else if (index === start && index < frames.length - 1 && !part.timer) beat.forward = () => part.play();
+  if (quiz?.asking) beat.back = () => part.go(index);
+  else if (index > start) beat.back = () => part.step(isStepped ? -1 : start - index);
+  for (const [way, act] of Object.entries(beat)) {
+    beat[way] = () => ((inUse = part.closest(".panel") ?? part), act());
+  }
+  return beat;
+}
+
+function tellAnswer(player) {
+  const [, , answer, why] = player.frames[player.quiz.asking].question;
+  player.go(player.quiz.asking);
+  player.quiz.invite(`The answer: ${answer}. ${why}`);
+}
+
 function turn(by) {
-  const waiting = slides[current].querySelector(".fragment:not(.shown)");
-  if (by > 0 && waiting) waiting.classList.add("shown");
+  const full = document.fullscreenElement?.closest(".cardviz-player");
+  const parts = full ? [full] : all(".fragment, details:not(.aside), .cardviz-player", slides[current]);
+  const beats = parts.map(beatOf);
+  const act = by > 0 ? beats.find((beat) => beat.forward)?.forward : beats.findLast((beat) => beat.back)?.back;
+  if (act) act();
+  else if (full) document.exitFullscreen();
   else show(current + by);
 }
 
@@ -40,24 +73,37 @@ function onKey(event) {
   if (event.altKey || event.ctrlKey || event.metaKey) return;
   const { key, target } = event;
   if (key === "Escape") return target.blur();
-  if (target.closest(".cardviz-player") && !key.startsWith("Page")) return;
-  if (key === " " && target.closest("button, summary")) return;
+  // A control that has been clicked keeps the arrows. A clicker's keys and Space always present.
+  if (target.closest(".cardviz-player, .controls") && !key.startsWith("Page") && key !== " ") return;
   const by = { ArrowRight: 1, ArrowDown: 1, PageDown: 1, " ": 1, ArrowLeft: -1, ArrowUp: -1, PageUp: -1 }[key];
-  if (by) turn(by);
+  if (by && event.shiftKey) key === " " ? turn(-1) : show(current + by);
+  else if (by) turn(by);
   else if (key === "Home" || key === "End") show(key === "Home" ? 0 : slides.length);
   else return;
   event.preventDefault();
   event.stopPropagation();
 }
 
-const showLinked = () => show((parseInt(location.hash.slice(1)) || 1) - 1);
-addEventListener("keydown", onKey, true);
-addEventListener("resize", fit);
-addEventListener("hashchange", showLinked);
-addEventListener("toggle", fit, true);
-addEventListener("load", fit);
-// Predict mode makes a player taller.
-document.querySelector("main").addEventListener("click", fit);
-document.getElementById("back").onclick = () => turn(-1);
-document.getElementById("next").onclick = () => turn(1);
-if (slides.length) showLinked();
+function showLinked() {
+  const stage = stages[location.hash.match(STEP_ADDRESS)?.[1] - 1];
+  if (!stage) return show((parseInt(location.hash.slice(1)) || 1) - 1);
+  show(slides.indexOf(stage.closest("section")), { rename: false });
+  for (const fragment of all(".fragment", slides[current])) {
+    if (fragment.compareDocumentPosition(stage) & Node.DOCUMENT_POSITION_FOLLOWING) fragment.classList.add("shown");
+  }
+}
+
+if (slides.length) {
+  addEventListener("keydown", onKey, true);
+  // Firefox clicks a focused button when Space comes up.
+  addEventListener("keyup", (event) => event.key === " " && event.preventDefault(), true);
+  addEventListener("hashchange", showLinked);
+  addEventListener("toggle", fit, true);
+  for (const kind of ["resize", "load", "fullscreenchange"]) addEventListener(kind, fit);
+  // Predict mode makes a player taller, and a slider may make its picture so.
+  for (const kind of ["click", "change"]) document.querySelector("main").addEventListener(kind, () => requestAnimationFrame(fit));
+  document.getElementById("back").onclick = () => turn(-1);
+  document.getElementById("next").onclick = () => turn(1);
+  showLinked();
+  ready.then(fit);
+}

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from cardviz import topics
 from cardviz.cards.deck import new_deck
+from cardviz.cards.words import label
 from cardviz.classroom.pages import document
 from cardviz.topics.problems import Problem
 from cardviz.tracing.step import Step
@@ -46,7 +47,7 @@ def sheet(lesson: str, title: str, seed: int, *, key: bool) -> str:
 def cut_out_cards() -> str:
     inks = {**PAPER, "red": shapes.FELT["red"]}
     faces = (
-        shapes.svg((s for s in shapes.card(str(card)) if s.when in ("", "open")), inks)
+        shapes.svg((s for s in shapes.card(label(card)) if s.when in ("", "open")), inks)
         for card in new_deck()
     )
     cards = "".join(

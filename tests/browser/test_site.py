@@ -3,8 +3,9 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from cardviz.classroom.worksheets import SHEETS
+from cardviz.classroom.lab import shipped_lessons
 
+LESSONS = sorted(path.stem for path in shipped_lessons().glob("*.ipynb"))
 OVERFLOW = """() => {
   const slide = document.querySelector("section:not([hidden])");
   const parts = [...slide.querySelectorAll(".fitted > *, .fragment > *")];
@@ -15,7 +16,7 @@ OVERFLOW = """() => {
 }"""
 
 
-@pytest.mark.parametrize("name", ["index", "00_start_here", *SHEETS])
+@pytest.mark.parametrize("name", ["index", *LESSONS])
 def test_a_page_works_on_a_phone_by_day_and_by_night(offline, site, serious_faults, name):
     offline.set_viewport_size({"width": 375, "height": 700})
     offline.goto((site / f"{name}.html").as_uri())
@@ -28,7 +29,7 @@ def test_a_page_works_on_a_phone_by_day_and_by_night(offline, site, serious_faul
     assert offline.evaluate("document.documentElement.scrollWidth") <= 375
 
 
-@pytest.mark.parametrize("name", SHEETS)
+@pytest.mark.parametrize("name", LESSONS[1:])
 def test_no_slide_overflows_or_needs_much_shrinking(offline, site, serious_faults, name):
     offline.goto((site / f"slides/{name}.html").as_uri())
     assert serious_faults(offline) == []
@@ -40,18 +41,6 @@ def test_no_slide_overflows_or_needs_much_shrinking(offline, site, serious_fault
         expect(offline.locator("#place")).to_have_text(f"{number} / {count}")
         spills, zoom = offline.evaluate(OVERFLOW)
         assert spills == 0 and zoom > 0.8, number
-
-
-def test_the_slide_keys_and_the_players_keys_do_not_fight(offline, site):
-    offline.goto((site / "slides/01_riffle_shuffle.html").as_uri() + "#3")
-    place, step = offline.locator("#place"), offline.get_by_role("slider")
-    step.press("ArrowRight")
-    expect(step).to_have_value("1")
-    expect(place).to_have_text(re.compile("^3 "))
-    for key, slide in [("PageDown", 4), ("ArrowLeft", 3)]:
-        offline.keyboard.press(key)
-        expect(place).to_have_text(re.compile(f"^{slide} "))
-    expect(step).to_have_value("1")
 
 
 def test_each_sheet_prints_on_one_page(offline, site, serious_faults):

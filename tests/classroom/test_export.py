@@ -1,24 +1,70 @@
+import base64
+import gzip
 import json
+import random
 import re
+from pathlib import Path
+from urllib.parse import unquote, urlsplit
 
 import nbformat
 import pytest
-from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
+from bs4 import BeautifulSoup
+from nbformat.v4 import new_code_cell as code
+from nbformat.v4 import new_markdown_cell as text
+from nbformat.v4 import new_notebook, new_output
 
-from cardviz.classroom import pages, worksheets
+import cardviz as cv
+from cardviz.classroom import lite, sliders, sweep, worksheets
+from cardviz.classroom.export import Choices, export
 from cardviz.classroom.lab import shipped_lessons
+from cardviz.practice.exercise import undeclared_afterwards
+from tests.classroom import teacher
 
 
 def contents(folder):
-    return {path: path.read_bytes() for path in folder.rglob("*") if path.is_file()}
+    return {p.relative_to(folder): p.read_bytes() for p in folder.rglob("*") if p.is_file()}
+
+
+def read(page):
+    return BeautifulSoup(page.read_text(encoding="utf-8"), "html.parser")
+
+
+def dead_links(site):
+    """Those that lead to no file, or to no heading in it."""
+    pages = {page.resolve(): page.read_text(encoding="utf-8") for page in site.rglob("*.html")}
+    for page, html in pages.items():
+        for link in map(urlsplit, re.findall(r'<a [^>]*href="([^"]+)"', html)):
+            to = (page.parent / unquote(link.path)).resolve() if link.path else page
+            anchor = f'id="{unquote(link.fragment)}"' if link.fragment else ""
+            if not link.scheme and not (to.is_file() and anchor in pages.get(to, "")):
+                yield page.name, link.geturl()
+
+
+def saved(source, thing):
+    """A cell that has been run, and showed `thing`."""
+    data, metadata = {"text/html": thing}, {}
+    if not isinstance(thing, str):
+        data, metadata = {"text/html": thing._repr_html_()}, thing._repr_mimebundle_()[1]
+    output = new_output("display_data", data, metadata=metadata)
+    return code(source, execution_count=1, outputs=[output])
 
 
 @pytest.fixture
 def mine(tmp_path):
     (folder := tmp_path / "mine").mkdir()
-    cells = [new_markdown_cell("# Cats & dogs < 3"), new_code_cell("print('<b>', 6 * 7)")]
-    nbformat.write(new_notebook(cells=cells), folder / "my lesson.ipynb")
+    teacher.write(folder, "my lesson", text("# Cats & dogs < 3"))
     return folder
+
+
+@pytest.fixture
+def exported(mine, tmp_path):
+    """Exports `mine` in this process, and gives what it said."""
+
+    def run(**flags):
+        export(tmp_path / "site", mine, Choices(**flags), (said := []).append)
+        return "\n".join(said)
+
+    return run
 
 
 def test_the_site_is_whole_and_its_links_lead_somewhere(site):
@@ -26,41 +72,174 @@ def test_the_site_is_whole_and_its_links_lead_somewhere(site):
     lessons = len(list(shipped_lessons().glob("*.ipynb")))
     # Contents; no slides for lesson 0; a sheet and its key, and the cut-out cards.
     assert counts == [lessons + 1, lessons - 1, 2 * len(worksheets.SHEETS) + 1]
-    for page in site.rglob("*.html"):
-        links = re.findall(r'<a href="([^"#]+)"', page.read_text(encoding="utf-8"))
-        assert [link for link in links if not (page.parent / link).is_file()] == []
+    assert list(dead_links(site)) == []
     lesson = (site / "02_counting_shuffles.html").read_text(encoding="utf-8")
-    assert "<math" in lesson and "\\binom" not in lesson and "For the sliders" in lesson
-    assert lesson.count("<summary>Solution") == 3 and "not attempted" not in lesson
+    checks = (shipped_lessons() / "02_counting_shuffles.ipynb").read_text(encoding="utf-8")
+    assert lesson.count("<summary>Solution") == checks.count("data-exercise") >= 3
+    assert "<math" in lesson and "\\binom" not in lesson and 'href="#Recap"' in lesson
     assert "Step back through your run" in (site / "00_start_here.html").read_text(encoding="utf-8")
 
 
-def test_an_answer_stays_inside_its_fold():
-    html = pages.markdown("<details><summary>Answer</summary>\n\nNo.\n\n</details>")
-    assert html.index("No.") < html.index("</details>")
-    assert "<b>" not in pages.markdown(r"$\text{<b>}$")
+def test_no_page_asks_for_a_running_python(site, teachers_site):
+    for page in [*site.rglob("*.html"), *teachers_site.folder.rglob("*.html")]:
+        html = page.read_text(encoding="utf-8")
+        asked = re.findall("Run All|Run this cell|not attempted|run the cell again", html)
+        assert asked == [], page.name
 
 
-def test_a_teachers_unrun_copy_is_run_and_left_unchanged(cardviz, mine, tmp_path):
+def test_a_teachers_unrun_notebooks_are_run_and_left_unchanged(teachers_site):
+    assert "3333" in read(teachers_site.folder / "my notes.html").main.text
+    assert "[2/2] talk.ipynb: drawing the positions of the panel in cell 7" in teachers_site.said
+    for book in teachers_site.source.glob("*.ipynb"):
+        assert not any(cell.get("outputs") for cell in nbformat.read(book, 4).cells)
+
+
+def test_titles_are_plain_text(teachers_site, exported, tmp_path):
+    titles = [link.text for link in read(teachers_site.folder / "index.html").select("b a")]
+    assert titles == ["my notes", "Why 2ᵏ−2?"]
+    exported()
+    assert read(tmp_path / "site/my lesson.html").title.text == "Cats & dogs < 3"
+
+
+def test_formulas_links_and_raw_cells_are_as_in_jupyterlab(teachers_site):
+    page = read(teachers_site.folder / "my notes.html").main
+    aligned, boxed = page.select("math")
+    assert len(aligned.select("mtable mtable mtr")) == 2 and "(7)" in aligned.text
+    assert "&" not in aligned.text and "ln" in boxed.text and boxed.select("menclose, [style]")
+    assert "costs $5 or $6, and $x$ is code" in page.text and page.select_one("b#raw")
+    links = {link.text: link.get("href") for link in page.select("a")}
+    assert links["x"] == "talk.html#Equal-cards" and links["gone"] is links["hidden"] is None
+    assert (teachers_site.folder / links["pdf"]).read_bytes() == b"%PDF-1.4 a handout"
+    assert list(dead_links(teachers_site.folder)) == []
+
+
+def test_what_cannot_be_shown_is_named(teachers_site):
+    warnings = re.findall(r"Warning: my notes.ipynb, cell (\d+): (.*)", teachers_site.said)
+    expected = [("6", "nosuch"), ("7", "gone.pdf"), ("7", ".secret"), ("7", "lost.png")]
+    expected += [("7", "example.org"), ("9", "cv.explore")]
+    assert len(warnings) == teachers_site.said.count("Warning") == len(expected)
+    for (cell, words), (place, name) in zip(warnings, expected):
+        assert cell == place and name in words
+
+
+def test_a_teachers_exercise_has_hints_and_a_solution(teachers_site):
+    folds = read(teachers_site.folder / "talk.html").select("details.aside")
+    assert [fold.summary.text for fold in folds] == ["Hint 1", "Solution"]
+    assert "Think of the last card." in folds[0].text and "4242" in folds[1].text
+
+
+@pytest.fixture
+def with_answers(mine):
+    with undeclared_afterwards():
+
+        @cv.exercise(inputs=[([1, 2],)], hints=["Think of the last card."])
+        def bottom(deck):
+            return deck[-1]
+
+        blank = saved(
+            "cv.check(bottom)  # or cv.solution(bottom)", cv.check(lambda d: None, "bottom")
+        )
+        right = saved("cv.check(mine)", cv.check(lambda deck: deck[-1], "bottom"))
+    blank.outputs[0].metadata.cardviz["solution"] = "4242"
+    panel = saved("cv.explore(f)", '<p class="cardviz-settings">deck = 3 1 2</p>')
+    hidden = [teacher.EXERCISE, "cv.solution('bottom')  # 4242"]
+    cells = [code(source, execution_count=1) for source in hidden]
+    cells += [teacher.typed("slide", text("It is 4242."), "solution"), text("## Your turn")]
+    teacher.write(mine, "04_card_trick", *cells, blank, right, panel)
+
+
+def test_a_students_copy_has_no_answers_and_no_dead_links(with_answers, exported, tmp_path):
+    def answers():
+        files = contents(tmp_path / "site").items()
+        return {name.as_posix() for name, data in files if b"4242" in data or b"Answer key" in data}
+
+    exported(stills=True)
+    assert {"04_card_trick.html", "worksheets/04_card_trick_key.html"} <= answers()
+    assert "cell 6: an answer passes its check" in exported(stills=True, students=True)
+    assert answers() == set() and list(dead_links(tmp_path / "site")) == []
+    assert "Think of the last card." in read(tmp_path / "site/04_card_trick.html").text
+
+
+def test_pages_exercises_and_panels_link_to_live_notebooks(
+    with_answers, exported, tmp_path, monkeypatch
+):
+    given = {}
+    monkeypatch.setattr(lite, "check", lambda pyodide: None)
+    monkeypatch.setattr(lite, "build", lambda folder, books, *_: given.update(books))
+    exported(stills=True, students=True, lite=True)
+    assert len(given["04_card_trick.ipynb"].cells) == 4 and "4242" not in str(given)
+    address = "lite/notebooks/index.html?path=04_card_trick.ipynb"
+    for name, up in [("04_card_trick.html", ""), ("slides/04_card_trick.html", "../")]:
+        links = [link["href"] for link in read(tmp_path / "site" / name).select(".live a")]
+        assert links == [f"{up}{address}#Your-turn"] * 3
+    for name in ("index.html", "04_card_trick.html"):
+        assert read(tmp_path / "site" / name).find("a", href=address)
+
+
+def test_saved_panels_get_sliders_or_else_stay_stills(mine, exported, tmp_path):
+    still = '<p class="cardviz-settings"><em>n = 2. Run this cell to get the sliders.</em></p>'
+    panel = saved("import cardviz as cv\ncv.explore(lambda n: n, n=(1, 3))", still)
+    teacher.write(mine, "fine", saved("'today'", "<p>As saved.</p>"), panel)
+    teacher.write(mine, "elsewhere", saved("import not_installed", "<p>As saved.</p>"), panel)
     before = contents(mine)
-    assert "[1/1] my lesson.ipynb" in cardviz("export", tmp_path / "site", "--from", mine).stderr
-    page = (tmp_path / "site/my lesson.html").read_text(encoding="utf-8")
-    assert "&lt;b&gt; 42" in page and "<title>Cats &amp; dogs &lt; 3" in page
-    assert contents(mine) == before
+    [warning] = [line for line in exported().splitlines() if "Warning" in line]
+    assert "elsewhere.ipynb, cell 2: the panel is a still" in warning and "not_installed" in warning
+    fine, elsewhere = (read(tmp_path / f"site/{name}.html") for name in ("fine", "elsewhere"))
+    assert fine.select("[data-positions]") and elsewhere.select_one("em").text == "n = 2."
+    assert "As saved." in fine.text and "As saved." in elsewhere.text and contents(mine) == before
 
 
-@pytest.mark.parametrize(
-    "broken", ["{", "[]", nbformat.writes(new_notebook(cells=[new_code_cell("1/0")]))]
-)
-def test_a_broken_notebook_is_named_and_the_last_export_survives(cardviz, mine, tmp_path, broken):
-    site = tmp_path / "site"
-    cardviz("export", site, "--from", mine)
-    before = contents(site)
+def swept(panel, named=(), size=10**6):
+    """Each position's view, as a page would find it."""
+    packed = sweep.sweep_widget(panel.model_id, list(named), size, 1)
+    assert len(packed) <= size
+    data = json.loads(gzip.decompress(base64.b64decode(packed)))
+
+    def leaves(node, position):
+        if isinstance(node, int):
+            yield position, data["views"][node]
+        else:
+            for stop, below in zip(node["stops"], node["to"]):
+                yield from leaves(below, (*position, stop))
+
+    return dict(leaves(data["tree"], ()))
+
+
+@pytest.mark.parametrize("name", ["k", "seed"])
+def test_a_small_grid_is_whole(name):
+    views = swept(cv.explore(lambda **k: f"{2 ** k[name] - 2:,}.", **{name: (2, 52)}))
+    assert list(views) == [(k,) for k in range(2, 53)]
+    assert "4,503,599,627,370,494." in views[52,]
+
+
+def test_a_large_grid_keeps_its_ends_its_start_and_the_numbers_in_the_prose():
+    cells = [text("In 1992 it was proved."), code(""), text("Try 333 cards, and eleven riffles.")]
+    named = sliders.numbers_near(cells, 1)
+    assert named == [333, 11, 1992]
+    views = swept(cv.explore(lambda k=52, r=7: f"{k * r};", k=(2, 520), r=(0, 40)), named)
+    assert {(k, r) for k in (2, 52, 333, 520) for r in (0, 7, 11, 40)} <= views.keys()
+    assert len(views) <= 200 and all(f">{k * r};<" in view for (k, r), view in views.items())
+
+
+def test_heavy_views_are_thinned_to_fit_and_later_controls_hold_still():
+    def noise(n=5, m=5):
+        return random.Random(n * 100 + m).randbytes(3000).hex()
+
+    panel = cv.explore(noise, n=(1, 50), m=(1, 50))
+    assert {(1, 1), (5, 5), (50, 50)} <= swept(panel, size=100_000).keys()
+    assert {m for _, m in swept(panel, size=25_000)} == {5}
+    with pytest.raises(ValueError, match="too large"):
+        swept(panel, size=5000)
+
+
+@pytest.mark.parametrize("broken", ["{", "[]", nbformat.writes(new_notebook(cells=[code("1/0")]))])
+def test_a_broken_notebook_is_named_and_the_last_export_survives(exported, mine, tmp_path, broken):
+    exported()
+    before = contents(tmp_path / "site")
     (mine / "oops.ipynb").write_text(broken)
-    done = cardviz("export", site, "--from", mine)
-    [message] = [line for line in done.stderr.splitlines() if not re.match(r"\[\d/2\] ", line)]
-    assert done.returncode == 2 and message.startswith("cardviz: oops.ipynb")
-    assert before and contents(site) == before
+    with pytest.raises(ValueError, match=r"^oops.ipynb [^\n]*$"):
+        exported()
+    assert before and contents(tmp_path / "site") == before
 
 
 def test_it_runs_this_python_and_keeps_the_kernels_noise_to_itself(cardviz, mine, tmp_path):
@@ -69,38 +248,48 @@ def test_it_runs_this_python_and_keeps_the_kernels_noise_to_itself(cardviz, mine
     (spec / "kernel.json").write_text(json.dumps(kernel))
     (mine / "random.py").write_text("raise SystemExit('my own random.py')")
     (mine / "helper.py").write_text("ANSWER = 6 * 7")
-    cell = new_code_cell("import helper, os, random; os.write(2, b'noise'); helper.ANSWER * 1001")
-    nbformat.write(new_notebook(cells=[cell]), mine / "my lesson.ipynb")
+    source = "import helper, os, random; os.write(2, b'noise'); print('<b>', helper.ANSWER * 1001)"
+    teacher.write(mine, "my lesson", saved(source, "stale"))
     theirs = {"JUPYTER_PATH": str(tmp_path / "data")}
     done = cardviz("export", tmp_path / "site", "--from", mine, "--run", **theirs)
     assert (done.returncode, done.stderr) == (0, "[1/1] my lesson.ipynb\n")
-    assert "42042" in (tmp_path / "site/my lesson.html").read_text(encoding="utf-8")
+    assert "<b> 42042" in read(tmp_path / "site/my lesson.html").main.text
 
 
-def test_pages_that_were_cut_short_are_completed(cardviz, site, tmp_path):
-    (tmp_path / "index.html").write_bytes((site / "index.html").read_bytes()[:1000])
-    (tmp_path / "00_start_here.html").touch()
-    assert cardviz("export", tmp_path).returncode == 0
-    for name in ("index.html", "00_start_here.html"):
-        assert (tmp_path / name).read_bytes() == (site / name).read_bytes()
+def test_pages_that_were_cut_short_are_completed(exported, tmp_path):
+    exported()
+    whole = contents(site := tmp_path / "site")
+    (site / "index.html").write_bytes(whole[Path("index.html")][:1000])
+    (site / "my lesson.html").write_bytes(b"")
+    exported()
+    assert contents(site) == whole
 
 
-def test_it_replaces_only_its_own_unedited_files(cardviz, tmp_path):
-    (tmp_path / "notes.txt").write_text("mine")
-    assert [cardviz("export", tmp_path, "--seed", seed).returncode for seed in (1, 2)] == [0, 0]
-    index = tmp_path / "index.html"
-    index.write_bytes(index.read_bytes().replace(b"Algorithms", b"My algorithms"))
-    before = contents(tmp_path)
-    done = cardviz("export", tmp_path)
-    assert done.returncode == 2 and "index.html" in done.stderr
-    assert contents(tmp_path) == before and before[tmp_path / "notes.txt"] == b"mine"
+def test_it_replaces_only_its_own_unedited_files(exported, mine, tmp_path):
+    teacher.write(mine, "04_card_trick", text("# The trick"))
+    (site := tmp_path / "site").mkdir()
+    (site / "notes.txt").write_text("mine")
+    exported(seed=1)
+    exported(seed=2)
+    for name in ("index.html", "worksheets/04_card_trick_key.html"):
+        (site / name).write_bytes((site / name).read_bytes().replace(b"<h1>", b"<h1>My "))
+    before = contents(site)
+    with pytest.raises(ValueError, match="index.html.*_key.html"):
+        exported(students=True)
+    assert contents(site) == before and before[Path("notes.txt")] == b"mine"
+
+
+def test_the_cut_out_hearts_and_diamonds_are_red(site):
+    cards = read(site / "worksheets/cards.html").select("main svg")
+    inks = {card["aria-label"]: card.select_one("text")["fill"] for card in cards}
+    red = {name for name, ink in inks.items() if re.fullmatch("#[b-f].([0-3].){2}", ink)}
+    assert len(red) == 26 and all(name.endswith(("hearts", "diamonds")) for name in red)
 
 
 @pytest.mark.parametrize("lesson", worksheets.SHEETS)
 def test_each_seed_is_its_own_sheet(lesson):
     sheets = [worksheets.problems(lesson, seed) for seed in range(30)]
-    assert len({repr(sheet) for sheet in sheets}) == 30 and sheets[3] == worksheets.problems(
-        lesson, 3
-    )
+    assert len({repr(sheet) for sheet in sheets}) == 30
+    assert sheets[3] == worksheets.problems(lesson, 3)
     assert 'class="answer"' not in worksheets.sheet(lesson, "", 1, key=False)
     assert worksheets.sheet(lesson, "", 1, key=True).count('class="answer"') == len(sheets[1])

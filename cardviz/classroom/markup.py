@@ -1,0 +1,228 @@
+"""A notebook's Markdown and outputs as HTML that needs no network, looking as in JupyterLab."""
+
+import base64
+import hashlib
+import io
+import json
+import mimetypes
+import re
+from collections.abc import Callable, Collection, Iterator
+from contextlib import suppress
+from html import escape, unescape
+from pathlib import Path
+from typing import Any
+from urllib.parse import quote, unquote, urlsplit
+
+from bs4 import BeautifulSoup, Tag
+from math_core import LatexError, LatexToMathML
+from nbconvert.filters import ansi2html
+from nbconvert.filters.markdown_mistune import IPythonRenderer, MarkdownWithMath
+from PIL import Image, ImageOps
+
+from cardviz.views import stills
+
+WIDGET_VIEW = "application/vnd.jupyter.widget-view+json"
+_PHOTO_PIXELS, _PHOTO_BYTES = 1600, 300_000
+_FORMULA = re.compile(
+    r"\$\$(?P<block>.+?)\$\$|\\\[(?P<bracketed>.+?)\\\]|\\\((?P<inline>.+?)\\\)"
+    r"|\$(?P<dollars>(?:\\.|[^$\\])+)\$|(?P<environment>\\begin\{(?P<name>\w+\*?)\}.*?\\end\{(?P=name)\})",
+    re.DOTALL,
+)
+_NUMBERED = re.compile(r"(\\(?:begin|end)\{(?:equation|align|alignat|gather|multline))\*?\}")
+_EQNARRAY = re.compile(r"\\begin\{eqnarray\*?\}(.*)\\end\{eqnarray\*?\}", re.DOTALL)
+_NOT_TYPESET = "pre, code, script, style, textarea, svg, math, .mathjax_ignore, .tex2jax_ignore"
+_FETCHES = "iframe:not([srcdoc]), video, audio, embed, object, script[src], link[href]"
+
+
+def parse(html: str) -> BeautifulSoup:
+    return BeautifulSoup(html, "html.parser")
+
+
+class _Renderer(IPythonRenderer):
+    """Leaves formulas and pictures as they were written, for `Markup.html`."""
+
+    def text(self, text: str) -> str:
+        return super().text(text).replace("$", '<span class="mathjax_ignore">$</span>')
+
+    def image(self, text: str, url: str, title: str | None = None) -> str:
+        return super(IPythonRenderer, self).image(text, url, title)
+
+
+def _render(source: str) -> str:
+    html: str = MarkdownWithMath(
+        renderer=_Renderer(escape=False, exclude_anchor_links=True)
+    ).render(source)
+    return html
+
+
+def code(source: str) -> str:
+    fence = "`" * (3 + source.count("`"))
+    return _render(f"{fence}python\n{source}\n{fence}")
+
+
+class Markup:
+    """For one notebook in `folder`. `files` gathers what it links to, by address in the site."""
+
+    def __init__(self, folder: Path, pages: Collection[str], warn: Callable[[str], None]) -> None:
+        self.folder, self.pages, self.warn = folder.resolve(), pages, warn
+        self.files: dict[str, bytes] = {}
+        self.widgets: dict[str, Any] = {}
+        self._latex = LatexToMathML(
+            macros={"mbox": r"\text{#1}"},
+            allow_unreliable_rendering=True,
+            global_group=True,
+            fancy_error=False,
+        )
+
+    def markdown(self, source: str, attachments: Any = None) -> str:
+        return self.html(_render(source), attachments)
+
+    def html(self, html: str, attachments: Any = None) -> str:
+        soup = parse(f"{html}\n")  # or a bare word is taken for a file name
+        for heading in soup.select("h1, h2, h3, h4, h5, h6"):
+            heading["id"] = heading.get("id") or heading.get_text().replace(" ", "-")
+        for text in soup.find_all(string=_FORMULA):
+            if text.parent and not text.PREFIX and not text.parent.css.closest(_NOT_TYPESET):
+                text.replace_with(parse(_FORMULA.sub(self._formula, escape(text, False))))
+        for link in soup.select("a[href]"):
+            self._link(link)
+        for image in soup.select("img[src]"):
+            self._embed(image, attachments or {})
+        for tag in soup.select(_FETCHES):
+            source = tag.get("src") or tag.get("data") or (tag.find("source") or tag).get("src")
+            self._stand_in(tag, "" if tag.name == "script" else str(source or ""))
+        if soup.select(".mermaid"):
+            self.warn("a Mermaid diagram is shown as its source")
+        for table in soup.select("table"):
+            table.wrap(soup.new_tag("div", attrs={"class": "wide"}))
+        return str(soup)
+
+    def _formula(self, found: re.Match[str]) -> str:
+        kind = str(found.lastgroup)
+        latex, block = unescape(found[kind]).strip(), kind not in ("inline", "dollars")
+        latex = _EQNARRAY.sub(r"\\begin{array}{rcl}\1\\end{array}", latex)
+        if r"\label" not in latex:  # JupyterLab numbers only what has a tag
+            latex = _NUMBERED.sub(r"\1*}", latex)
+        if re.search(r"\\(tag|label)\b", latex) and not _NUMBERED.search(latex):
+            latex = rf"\begin{{equation*}}{latex}\end{{equation*}}"
+        try:
+            math = self._latex.convert_with_global_state(latex, displaystyle=block)
+        except LatexError as error:
+            self.warn(f"the formula {' '.join(found[0].split())[:60]} is shown as typed ({error})")
+            return f"<code>{found[0]}</code>"
+        return f'<span class="formula">{math}</span>' if block else math
+
+    def _link(self, link: Tag) -> None:
+        address = str(link["href"])
+        path, _, anchor = address.partition("#")
+        if not path or _is_remote(address):
+            return
+        file = (self.folder / unquote(path.partition("?")[0])).resolve()
+        inside = file.relative_to(self.folder).parts if file.is_relative_to(self.folder) else ()
+        if file.parent == self.folder and file.name in self.pages:
+            path = f"{file.stem}.html"
+        elif inside and file.is_file() and not any(part.startswith(".") for part in inside):
+            # Named by its content, so a later export never has to replace it.
+            content = file.read_bytes()
+            path = f"files/{hashlib.sha256(content).hexdigest()[:8]}/{file.name}"
+            self.files[path] = content
+        else:
+            self.warn(f"the link to {unquote(path)} is left out: it is no file in this folder")
+            del link["href"]
+            return
+        link["href"] = quote(path) + (f"#{anchor}" if anchor else "")
+
+    def _embed(self, image: Tag, attachments: Any) -> None:
+        address = str(image["src"])
+        name = unquote(address.removeprefix("attachment:"))
+        file = self.folder / name.partition("?")[0]
+        kind = mimetypes.guess_type(file.name)[0] or f"image/{file.suffix[1:]}"
+        if address.startswith("data:"):
+            return
+        if address.startswith("attachment:") and attachments.get(name):
+            kind, data = next(iter(attachments[name].items()))
+            is_text = data.lstrip().startswith("<")
+            image["src"] = _data_address(kind, data.encode() if is_text else base64.b64decode(data))
+        elif (
+            not _is_remote(address) and kind.startswith("image/") and file.suffix and file.is_file()
+        ):
+            image["src"] = _data_address(kind, file.read_bytes())
+        elif _is_remote(address):
+            self._stand_in(image, address)
+        else:
+            self.warn(f"the picture {name} can't be found")
+            image.replace_with(f"[{image.get('alt') or name}]")
+
+    def _stand_in(self, tag: Tag, address: str) -> None:
+        """A page fetches nothing by itself, so the reader gets a link."""
+        name = tag.name if address.startswith("data:") else address
+        self.warn(f"<{tag.name}> can't be shown offline" + (f": {name} is a link" if name else ""))
+        words = escape(str(tag.get("alt") or name))
+        link = f'<a download href="{escape(address)}">{words}</a>' if address else ""
+        tag.replace_with(parse(self.html(link)))
+
+    def output(self, output: Any) -> str:
+        """The form that JupyterLab would choose."""
+        data, metadata = output.get("data", {}), output.get("metadata", {})
+        words = data.get("text/plain", "")
+        if "text/html" in data:
+            return self.html(data["text/html"])
+        if WIDGET_VIEW in data:
+            self.warn("a widget is shown as a still. To keep its controls, use cv.explore")
+            return "".join(self._widget(data[WIDGET_VIEW]["model_id"]))
+        if "text/markdown" in data:
+            return self.markdown(data["text/markdown"])
+        if "text/latex" in data:
+            return self.html(f"<p>{escape(data['text/latex'])}</p>")
+        if "image/svg+xml" in data:
+            return stills.image_tag(data["image/svg+xml"], words or "A figure")
+        for kind in (kind for kind in data if kind.startswith("image/")):
+            look = {"alt": "A figure" if words[:1] in "<" else words}
+            look |= {**metadata, **metadata.get(kind, {})}
+            given = (
+                f'{k}="{escape(str(look[k]))}"' for k in ("alt", "width", "height") if k in look
+            )
+            source = escape(_data_address(kind, base64.b64decode(data[kind])))
+            return f'<img class="figure" {" ".join(given)} src="{source}">'
+        if "application/json" in data:
+            words = json.dumps(data["application/json"], indent=2, ensure_ascii=False)
+        elif others := data.keys() - {"text/plain"}:
+            self.warn(f"an output of type {min(others)} is shown as plain text")
+        text = output.get("text") or words or "\n".join(output.get("traceback", []))
+        # A progress bar writes over its own line.
+        text = "\n".join(line.rstrip("\r").rpartition("\r")[2] for line in text.split("\n"))
+        return f'<pre class="output">{ansi2html(text)}</pre>' if text else ""
+
+    def _widget(self, model: str) -> Iterator[str]:
+        state = self.widgets.get(model, {}).get("state", {})
+        if state.get("_model_name") in ("HTMLModel", "HTMLMathModel"):
+            yield self.html(state.get("value", ""))
+        elif labels := state.get("_options_labels"):
+            chosen = labels[state["index"]] if isinstance(state.get("index"), int) else ""
+            yield _setting(state, chosen)
+        elif "value" in state:
+            yield _setting(state, state["value"])
+        yield from map(self.output, state.get("outputs", []))
+        for child in state.get("children", []):
+            yield from self._widget(child.removeprefix("IPY_MODEL_"))
+
+
+def _setting(state: Any, value: Any) -> str:
+    words = " = ".join(filter(None, [state.get("description"), str(value)]))
+    return f"<p><em>{escape(words)}</em></p>"
+
+
+def _is_remote(address: str) -> bool:
+    return address.startswith("//") or bool(urlsplit(address.partition("/")[0]).scheme)
+
+
+def _data_address(kind: str, content: bytes) -> str:
+    """A camera's photo is scaled down to the size of a screen."""
+    if len(content) > _PHOTO_BYTES:
+        with suppress(OSError), Image.open(io.BytesIO(content)) as photo:
+            if photo.format in ("JPEG", "MPO") or not getattr(photo, "is_animated", False):
+                upright, smaller = ImageOps.exif_transpose(photo), io.BytesIO()
+                upright.thumbnail((_PHOTO_PIXELS, _PHOTO_PIXELS))
+                upright.save(smaller, "WEBP", quality=85)
+                kind, content = "image/webp", smaller.getvalue()
+    return f"data:{kind};base64,{base64.b64encode(content).decode()}"

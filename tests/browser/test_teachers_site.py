@@ -1,0 +1,141 @@
+"""Panels, addresses and the clicker, on the export of a teacher's own notebooks."""
+
+import pytest
+from playwright.sync_api import expect
+
+import cardviz as cv
+
+
+@pytest.fixture
+def visit(offline, teachers_site):
+    def go(name, anchor=""):
+        offline.goto((teachers_site.folder / name).as_uri() + anchor)
+        expect(offline.locator(".controls")).to_have_count(offline.locator(".panel").count())
+        return offline
+
+    return go
+
+
+def test_every_kind_of_control_works_from_disk(visit, serious_faults):
+    page = visit("talk.html")
+    panel = page.locator(".panel").first
+    shown, n = panel.locator("pre"), panel.get_by_role("slider", name="n", exact=True)
+    n.fill("4")
+    panel.get_by_role("slider", name="top").press("End")
+    expect(shown).to_have_text("Ada: 4 of 4, 2, up.")
+    n.fill("2")
+    expect(panel.get_by_role("slider", name="top")).to_have_attribute("max", "2")
+    panel.get_by_role("slider", name="scale").press("Home")
+    panel.get_by_role("combobox").select_option("down")
+    panel.get_by_role("checkbox").check()
+    expect(shown).to_have_text("Ada: 2 of 2, 0.6, down!")
+    assert panel.get_by_role("textbox").count() == 0
+    page.get_by_role("slider", name="k", exact=True).fill("3")
+    expect(page.get_by_role("img", name="k is 3")).to_be_visible()
+    assert serious_faults(page) == []
+
+
+def test_a_thinned_slider_offers_only_what_it_can_show(visit):
+    seen = visit("talk.html").locator(".panel").nth(1).evaluate("""(panel) => {
+      const slider = panel.querySelector("input"), seen = {};
+      for (let place = +slider.min; place <= slider.max; place++) {
+        slider.value = place;
+        slider.dispatchEvent(new Event("input"));
+        seen[slider.nextSibling.textContent] = panel.querySelector("pre").textContent;
+      }
+      return seen;
+    }""")  # fmt: skip
+    assert {"1", "7", "123", "777", "5000"} <= seen.keys() and len(seen) <= 250
+    assert seen == {n: f"{2 ** int(n):,}" for n in seen}
+
+
+@pytest.mark.parametrize("name, anchor", [("talk.html", ""), ("slides/talk.html", "#4")])
+def test_a_reload_keeps_the_step_and_the_sliders(visit, name, anchor):
+    page = visit(name, anchor)
+    panel = page.locator(".panel").nth(2)
+    panel.get_by_role("slider", name="size").fill("5")
+    panel.get_by_role("slider", name="Step").fill("6")
+    page.wait_for_url("**#player-4-step-7-at-3")
+    page.reload()
+    expect(panel.get_by_role("slider", name="Step")).to_have_value("6")
+    expect(panel.get_by_role("slider", name="size")).to_have_value("5")
+    expect(panel).to_be_in_viewport()
+
+
+STATE = """() => [place.textContent[0], document.querySelectorAll(".shown").length,
+  document.querySelector("details").open, document.querySelector(".cardviz-player").index]"""
+
+
+@pytest.mark.parametrize("forward", ["PageDown", "Space", "ArrowRight"])
+def test_a_clicker_gives_the_lecture_and_back_undoes_it(visit, forward):
+    page = visit("slides/talk.html")
+    page.get_by_role("button", name="Back", exact=True).click()
+    lecture = [["1", 0, False, 0], ["1", 1, False, 0], ["1", 1, True, 0], ["1", 2, True, 0]]
+    lecture += [["1", 2, True, 1], ["1", 2, True, 2], ["2", 2, True, 2]]
+    for key, states in [(forward, lecture[1:]), ("PageUp", lecture[-2::-1])]:
+        for state in states:
+            page.keyboard.press(key)
+            assert page.evaluate(STATE) == state
+
+
+def test_the_slide_keys_and_the_players_keys_do_not_fight(visit):
+    page = visit("slides/talk.html", "#player-1-step-1")
+    page.get_by_role("slider").press("ArrowRight")
+    page.keyboard.press("ArrowRight")
+    page.keyboard.press("ArrowRight")
+    assert page.evaluate(STATE)[::3] == ["1", 2]
+    for key, slide in [("PageDown", "2"), ("ArrowLeft", "1")]:
+        page.keyboard.press(key)
+        assert page.evaluate(STATE)[::3] == [slide, 2]
+
+
+def test_answers_wait_to_be_asked_for(visit):
+    page = visit("talk.html")
+    expect(page.get_by_text("Forty-two.", exact=True)).to_be_hidden()
+    expect(page.get_by_role("button", name="Continue")).to_be_visible()
+    page = visit("slides/talk.html", "#7")
+    answer, quiz = page.get_by_text("Forty-two."), page.locator(".cv-quiz [role=status]").last
+    expect(answer).to_be_hidden()
+    page.keyboard.press("PageDown")
+    expect(answer).to_be_visible()
+    steps = cv.show_trick(3).steps
+    due = next(index for index, step in enumerate(steps) if step.question)
+    for _ in range(1 + due - steps[due].asked_early):
+        page.keyboard.press("PageDown")
+    expect(quiz).to_have_text(steps[due].question.prompt)
+    page.keyboard.press("PageDown")
+    expect(quiz).to_contain_text(f"The answer: {steps[due].question.answer}.")
+
+
+def test_the_clicker_leaves_full_screen_before_it_leaves_the_player(visit):
+    page = visit("slides/talk.html", "#player-1-step-2")
+    page.get_by_role("button", name="Full screen").click()
+    page.wait_for_function("document.fullscreenElement")
+    page.keyboard.press("PageDown")
+    page.keyboard.press("PageDown")
+    page.wait_for_function("!document.fullscreenElement")
+    page.get_by_role("button", name="Step back").click()
+    assert page.evaluate(STATE)[::3] == ["1", 1]
+
+
+def test_pictures_tables_and_links_survive_a_phone(visit):
+    page = visit("my notes.html")
+    page.set_viewport_size({"width": 390, "height": 700})
+    widths = page.locator("img").evaluate_all("all => all.map((i) => [i.naturalWidth, i.width])")
+    assert widths == [[400, 358], [400, 358], [40, 300], [40, 40], [400, 150], [1600, 358]]
+    assert page.locator(".columns").evaluate("line => line.getClientRects().length") <= 2
+    assert page.locator(".columns").bounding_box()["height"] < 25
+    assert page.evaluate("document.documentElement.scrollWidth") <= 390
+    page.get_by_role("link", name="x", exact=True).click()
+    expect(page.locator("h2:target")).to_have_text("Equal cards")
+    assert page.get_by_role("img", name="k is 2").bounding_box()["width"] >= 640
+
+
+def test_a_notebook_with_no_slide_types_makes_readable_slides(visit):
+    page = visit("slides/my notes.html")
+    count = page.locator("main > section").count()
+    assert count >= 5
+    for number in range(1, count + 1):
+        page.evaluate(f"location.hash = {number}")
+        expect(page.locator("#place")).to_have_text(f"{number} / {count}")
+        assert page.locator(".fitted:visible").evaluate("slide => +slide.style.zoom") >= 0.9

@@ -1,0 +1,90 @@
+"""A folder of notebooks such as a teacher writes, for the export's tests."""
+
+import base64
+import io
+
+import nbformat
+from nbformat.v4 import new_code_cell as code
+from nbformat.v4 import new_markdown_cell as text
+from nbformat.v4 import new_notebook, new_raw_cell
+from PIL import Image
+
+PANELS = """import cardviz as cv
+def cut(n, top, scale=0.5, order="up", loud=False, name="Ada"):
+    return f"{name}: {top} of {n}, {scale * n:g}, {order}" + ("!" if loud else ".")
+cv.explore(cut, n=(2, 4), top=lambda n: (1, n), scale=(0.3, 0.5), order=["up", "down"])"""
+EXERCISE = """@cv.exercise(inputs=[([1, 2],)], hints=["Think of the last card."])
+def bottom(deck):
+    return deck[-1 + 0 * 4242]"""
+
+
+def typed(role, cell, *tags):
+    cell.metadata.update(slideshow={"slide_type": role}, tags=list(tags))
+    return cell
+
+
+def picture(kind, size=(40, 30)):
+    Image.effect_noise(size, 9).convert("RGB").save(file := io.BytesIO(), kind)
+    return file.getvalue()
+
+
+def write(folder, name, *cells):
+    nbformat.write(new_notebook(cells=list(cells)), folder / f"{name}.ipynb")
+
+
+def fill(folder):
+    (folder / "img").mkdir(parents=True, exist_ok=True)
+    for name in ("my board.png", "img/café.png"):
+        (folder / name).write_bytes(picture("PNG", (400, 30)))
+    (folder / "trick.gif").write_bytes(picture("GIF"))
+    (folder / "photo.jpg").write_bytes(picture("JPEG", (4032, 3024)))
+    (folder / "handout.pdf").write_bytes(b"%PDF-1.4 a handout")
+    (folder / ".secret").write_text("private")
+    attached = text('<img src="attachment:image.png" width=300 alt="attached">')
+    attached.attachments = {"image.png": {"image/png": base64.b64encode(picture("PNG")).decode()}}
+    write(
+        folder,
+        "my notes",
+        text(
+            "```python\n# a comment\n```\n\n## Pictures\n\n![b](my%20board.png) ![c](img/café.png)"
+        ),
+        attached,
+        code("from IPython.display import Image\nImage('trick.gif')"),
+        code("Image('my board.png', width=150)"),
+        text("## A photo\n\nWords beside it.\n\n![photo](photo.jpg)"),
+        text(
+            "## Formulas\n\n"
+            r"$$\begin{aligned} a &= b \\ &= c \end{aligned} \tag{7}$$"
+            "\n\n"
+            r"$\boxed{\ln n} < \binom{n}{2}$ costs \$5 or \$6, and `$x$` is code. $\nosuch$"
+        ),
+        text(
+            "## Links\n\n[x](talk.ipynb#Equal-cards) [pdf](handout.pdf) [up](#Pictures) "
+            "[gone](gone.pdf) [hidden](.secret) ![lost](lost.png) ![far](https://example.org/a.png)"
+        ),
+        new_raw_cell("<b id='raw'>Raw</b>", metadata={"format": "text/html"}),
+        code("from ipywidgets import interact\ninteract(lambda n: print(n * 1111), n=3);"),
+        code("print('name    looks' + '     moves' * 8)"),
+    )
+    write(
+        folder,
+        "talk",
+        typed("slide", text("# Why $2^k - 2$?")),
+        typed("-", text("Choose Run All Cells."), "live-only"),
+        typed("fragment", text("<details><summary>Answer</summary>\n\nNo.\n\n</details>")),
+        typed("skip", code("import cardviz as cv")),
+        typed("fragment", code("cv.Player([cv.Step(w, {'Deck': [1]}) for w in 'abc'])")),
+        typed("slide", text("## Equal cards")),
+        typed("-", code(PANELS)),
+        typed("slide", text("## A wide range\n\nTry 777, and then seven.")),
+        typed("-", code("cv.explore(lambda n=123: f'{2**n:,}', n=(1, 5000))"), "show-code"),
+        typed("slide", code("cv.explore(lambda size=3: cv.show_trick(size), size=(2, 5))")),
+        typed(
+            "slide",
+            code("def chart(k, ax):\n    ax.set_title(f'k is {k}')\ncv.explore(chart, k=(1, 3))"),
+        ),
+        typed("skip", code(EXERCISE)),
+        typed("slide", code("def bottom(deck): ...\ncv.check(bottom)")),
+        typed("slide", code("cv.folded('Forty-two.')")),
+        typed("fragment", code("cv.show_trick(3).predict()")),
+    )
