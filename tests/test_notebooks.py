@@ -6,8 +6,9 @@ import sys
 
 import pytest
 
+import cardviz as cv
 from cardviz.classroom.lab import shipped_lessons
-from cardviz.practice.exercises import EXERCISES
+from cardviz.practice.exercise import all_exercises
 
 LESSONS = sorted(shipped_lessons().glob("*.ipynb"))
 each_lesson = pytest.mark.parametrize("lesson", LESSONS, ids=lambda path: path.stem)
@@ -37,15 +38,32 @@ def test_it_reads_well_before_it_is_run(lesson):
     assert "jupyter.widget" not in text and '"stderr"' not in text and "ipykernel_" not in text
     assert all(cell["execution_count"] for cell in code)
     assert 5 * source(lesson, "code").count("NBVAL_") <= len(code)
-    assert "cv.explore_" in source(lesson, "code")
+    assert "cv.explore" in source(lesson, "code")
     prose = source(lesson, "markdown")
-    assert prose.count("Claim to test") == prose.count("<summary>Answer")
     assert all((lesson.parent / name).exists() for name in re.findall(r"\((\w+\.ipynb)\)", prose))
-    images = [o for cell in code for o in cell["outputs"] if "image/png" in o.get("data", {})]
-    assert all(output["metadata"]["image/png"]["alt"] for output in images)
+    shown = [output.get("data", {}) for cell in code for output in cell["outputs"]]
+    assert not any("image/png" in data or "image/svg+xml" in data for data in shown)
+    pictures = re.findall(r"<img [^>]*>", "".join("".join(d.get("text/html", "")) for d in shown))
+    assert pictures and all(re.search(r'alt="[^"]', picture) for picture in pictures)
 
 
-def test_every_exercise_is_set_and_every_lesson_has_three():
-    set_in = [re.findall(r"cv\.check\((\w+)\)", source(lesson, "code")) for lesson in LESSONS[1:]]
-    assert len(set_in) == 7 and min(map(len, set_in)) >= 3
-    assert sorted(sum(set_in, [])) == sorted(EXERCISES)
+@each_lesson
+def test_every_claim_has_its_answer_folded_before_the_next(lesson):
+    everything = "\n".join("".join(c["source"]) for c in json.loads(lesson.read_bytes())["cells"])
+    for claim in everything.split("Claim to test")[1:]:
+        assert "<summary>Answer" in claim.split("\n## ")[0]
+
+
+def test_every_exercise_is_set_once_and_each_class_has_a_bug_to_find():
+    classes = LESSONS[1:9]
+    set_in = [re.findall(r"cv\.check\((\w+)\)", source(lesson, "code")) for lesson in classes]
+    assert len(LESSONS) == 10 and min(map(len, set_in)) >= 3
+    assert sorted(sum(set_in, [])) == sorted(n for n, e in all_exercises().items() if e.built_in)
+    for lesson, names in zip(classes, set_in):
+        assert any(f"cv.watch({name}," in source(lesson, "code") for name in names), lesson.name
+
+
+def test_lesson_8_uses_none_of_the_packages_own_topics():
+    used = set(re.findall(r"\bcv\.(\w+)", source(LESSONS[8], "code")))
+    assert {name for name in used if ".topics." in getattr(cv, name).__module__} == set()
+    assert "from cardviz" not in source(LESSONS[8], "code")

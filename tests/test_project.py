@@ -89,7 +89,7 @@ def wheel(tmp_path_factory):
 def test_the_wheel_works_outside_the_checkout(wheel, tmp_path, jupyter_env):
     code = "import cardviz.cli as cli; print(cli.__file__); cli.main()"
     environment = jupyter_env | {"PYTHONPATH": wheel["purelib"]}
-    for args in (["lab", "--copy-only"], ["export", "site"]):
+    for args in (["lab", "--copy-only"], ["export", "site", "--stills"]):
         command = [sys.executable, "-c", code, *args]
         printed = subprocess.check_output(command, cwd=tmp_path, env=environment, text=True)
         assert printed.startswith(wheel["purelib"])
