@@ -82,10 +82,17 @@ def test_seeds_run_out_where_the_lesson_says(lesson):
     assert "52 cards, but not for 53" in lesson["seed_reach"](226)
 
 
-def test_the_guessing_game_pays_the_harmonic_sum_on_a_fair_deck(lesson):
-    total = sum(lesson["score"](list(order)) for order in permutations(range(6)))
+@pytest.mark.parametrize("plan", ["score", "score_by_neighbours"])
+def test_the_guessing_game_pays_the_harmonic_sum_on_a_fair_deck(lesson, plan):
+    total = sum(lesson[plan](list(order)) for order in permutations(range(6)))
     assert total == sum(720 // unseen for unseen in range(1, 7))
-    assert (lesson["score"](list(range(52))), lesson["score"](list(range(52))[::-1])) == (52, 1)
+    assert lesson[plan](list(range(52))) == 52
+
+
+def test_only_the_second_plan_catches_seven_overhand_shuffles(lesson):
+    first = lesson["mean_scores"](lesson["overhand"])[-1]
+    second = lesson["mean_scores"](lesson["overhand"], plan=lesson["score_by_neighbours"])[-1]
+    assert first < 4.538 and second == pytest.approx(16, abs=1)
 
 
 def test_the_riffle_is_gilbert_shannon_reeds(lesson):

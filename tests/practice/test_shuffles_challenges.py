@@ -1,10 +1,10 @@
-from itertools import permutations, product
+from itertools import product
 from math import factorial
 
 import pytest
 
 import cardviz as cv
-from cardviz.topics.shuffles.exercises import draw_from_hat, picks_for, seed_bits, thorp
+from cardviz.topics.shuffles.exercises import picks_for, seed_bits, thorp, undo_swaps
 from tests.test_shuffles_lesson import NAME, definitions, swapped
 
 
@@ -18,10 +18,11 @@ def test_picks_for_finds_every_run():
     assert picks_for([3, 1, 2]) == [2, 2, 2]
 
 
-def test_picks_from_the_hat_count_through_the_orders():
-    drawn = [tuple(draw_from_hat([5, 0, 9, 2], p)) for p in product(*map(range, (4, 3, 2, 1)))]
-    assert drawn == list(permutations([5, 0, 9, 2]))
-    assert draw_from_hat([1, 2, 3, 4], [1, 2, 0, 0]) == [2, 4, 1, 3]
+def test_undo_swaps_undoes_every_run():
+    deck = [7, -3, 15, 0, 12]
+    for picks in product(*(range(i, 5) for i in range(5))):
+        assert undo_swaps(swapped(deck, picks), picks) == deck
+    assert undo_swaps([3, 4, 2, 1], [2, 3, 3, 3]) == [1, 2, 3, 4]
 
 
 def test_thorp_sends_each_card_to_its_pair():
@@ -33,8 +34,8 @@ def test_thorp_sends_each_card_to_its_pair():
 
 
 def test_the_lessons_bug_is_named():
-    verdict = cv.check(definitions(NAME)["draw_from_hat"])
-    assert not verdict.passed and "still in the hat" in verdict.message
+    verdict = cv.check(definitions(NAME)["undo_swaps"])
+    assert not verdict.passed and "same shuffle again" in verdict.message
 
 
 def picks_without_swapping(order):

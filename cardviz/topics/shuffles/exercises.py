@@ -72,25 +72,28 @@ picks_for.mistake("The last position has a pick too, though it can only pick its
     inputs=(
         (deck, picks)
         for (deck,) in decks([0, 1, 2, 3, 4, 9])
-        for picks in _some_runs([range(left) for left in range(len(deck), 0, -1)])
+        for picks in _some_runs([range(i, len(deck)) for i in range(len(deck))])
     ),
     hints=[
-        "Step to the second pick. Is the card that leaves the hat the one that is drawn?",
-        "The hat closes up after each pick, and `deck` doesn't.",
-        "`hat.pop(pick)` returns the card that it removes.",
+        "Write down the deck after each swap of the shuffle. Undoing it should retrace that list.",
+        "Socks go on before shoes. Which come off first?",
+        "`reversed(range(len(deck)))` counts down from the last position.",
     ],
 )
-def draw_from_hat(deck: Cards, picks: list[int]) -> Cards:
-    hat = list(deck)
-    drawn = []
-    for pick in picks:
-        drawn.append(hat.pop(pick))
-    return drawn
+def undo_swaps(order: Cards, picks: list[int]) -> Cards:
+    deck = list(order)
+    for i in reversed(range(len(deck))):
+        j = picks[i]
+        deck[i], deck[j] = deck[j], deck[i]
+    return deck
 
 
-draw_from_hat.mistake("A pick counts the cards still in the hat, but this counts the whole deck.")(
-    lambda deck, picks: [deck[pick] for pick in picks]
-)
+@undo_swaps.mistake("That makes the same shuffle again. Which swap has to be undone first?")
+def _shuffles_again(order: Cards, picks: list[int]) -> Cards:
+    deck = list(order)
+    for i, j in enumerate(picks):
+        deck[i], deck[j] = deck[j], deck[i]
+    return deck
 
 
 @exercise(
