@@ -95,7 +95,8 @@ def _near(given: Any, right: Any, share: float) -> bool:
 def _kind(value: Any) -> str:
     if isinstance(value, _NUMBERS):
         return "a number"
-    kinds = {Unordered: "a set, which has no order,", str: "text", type(None): "None"}
+    kinds = {list: "a list", dict: "a dict", str: "text", type(None): "None"}
+    kinds[Unordered] = "a set, which has no order,"
     return kinds.get(type(value), f"a value of type `{type(value).__name__}`")
 
 

@@ -2,12 +2,12 @@
 
 import copy
 import dis
-import tracemalloc
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
+from cardviz.cards.deck import Card
 from cardviz.cards.words import brief, plural
 from cardviz.practice import advice, answers
 from cardviz.practice.exercise import Exercise, Function, find
@@ -17,12 +17,13 @@ from cardviz.views.player import Player
 
 # Budgets are in the recorder's steps, beyond `_LEEWAY` times what the right answer takes.
 _LEEWAY = 10
-_ONE_CALL = 2_000_000
-_ALL_INPUTS = 30_000_000
-_ALL_LARGER = 1_000_000
-_COSTLY = 20_000  # after such a call, a long one is slowness; with none before, a runaway
-_BYTES_PER_STEP = 20
+_ONE_CALL = 1_000_000
+_GROWTH = 100  # a call may also take this many times the costliest before it
+_ALL_CALLS = 20_000_000
+_SLOW_CALL, _SLOW_IN_ALL = 100_000, 2_000_000  # past either, an answer is let off `larger`
+_COSTLY = _ONE_CALL // _GROWTH
 _PROBES = 30
+_FIXED = (int, float, str, Card, type(None))
 _EMPTY_BODY = {"RESUME", "NOP", "LOAD_CONST", "RETURN_VALUE", "RETURN_CONST"}
 
 
@@ -31,7 +32,7 @@ class _Trial:
 
     def __init__(self, function: Function, task: Exercise, args: Any, budget: int) -> None:
         self.task, self.args = task, args
-        self.model = task.solve.attempt(args, _ALL_INPUTS)
+        self.model = task.solve.attempt(args, _ALL_CALLS)
         if self.model.error or self.model.stopped:
             raise ValueError(
                 f"The exercise {task.name!r} is at fault: its own answer fails on {brief(args)}."
@@ -57,7 +58,7 @@ class _Trial:
     def _result(self, outcome: guard.Outcome) -> Any:
         if not self.task.in_place:
             return outcome.answer
-        parts = [answers.plain(arg) for arg in outcome.args if type(arg).__hash__ is None]
+        parts = [answers.plain(arg) for arg in outcome.args if not isinstance(arg, _FIXED)]
         if not any(self.model.value is arg for arg in (None, *self.model.args)):
             parts.append(outcome.answer)
         return parts[0] if len(parts) == 1 else parts
@@ -87,12 +88,12 @@ class _Trial:
         mistyped = answers.wrong_type(self.given, self.right)
         if self.task.accept:
             # What `accept` can't make sense of is wrong, and not a reason to crash.
-            with suppress(Exception):
-                if not isinstance(ruling := self.task.accept(self.given, *self.args), str):
-                    if ruling:
-                        return ""
-                elif not mistyped:
-                    return ruling
+            with suppress(Exception), self.task.solve.as_declared():
+                ruling = self.task.accept(*copy.deepcopy((self.given, *self.args)))
+                if ruling and not isinstance(ruling, str):
+                    return ""
+                if ruling and not mistyped:
+                    return str(ruling)
         if self.given is None:
             return advice.on_none(self.outcome)
         if mistyped:
@@ -132,19 +133,18 @@ def judge(function: Function, task: Exercise) -> Verdict:
     last, tried = trials[-1], sum(not trial.fault for trial in trials)
     if isinstance(last.outcome.error, NotImplementedError):
         return Verdict(False, None, "", task)
-    slow = bool(last.outcome.stopped) and any(trial.excess > _COSTLY for trial in trials[:-1])
-    if tried >= len(task.inputs) and (slow or not last.fault):
+    if not last.fault:
         words = f"It is right on all {plural(tried, 'input')} tried."
         if tried < len(task.inputs + task.larger):
             words += " It gets slow there, so larger ones weren't tried."
         return replace(verdict, _words=words)
 
-    if slow:
-        words = "It is right so far, but too slow to be tried on enough inputs to tell."
-    elif last.outcome.stopped:
-        words = f"{last.fault} It may only be slow, but does every loop get closer to its end?"
-    else:
+    if not last.outcome.stopped:
         words = _explain(function, last, tried)
+    elif any(trial.excess > _COSTLY for trial in trials[:-1]):
+        words = "It is right so far, but takes too many steps to be tried on enough inputs to tell."
+    else:
+        words = f"{last.fault} It may only be slow, but does every loop get closer to its end?"
     if tried > 20 and words == last.fault:
         words += f" It was right on the {tried:,} inputs before this one."
     found = {"_expected": last.right, "_given": last.given, "_stopped": last.outcome.stopped}
@@ -162,37 +162,16 @@ def _is_blank(function: Function) -> bool:
 
 
 def _climb(function: Function, task: Exercise) -> Iterator[_Trial]:
-    """Up to the first fault, or until the work allowed for the larger inputs is spent."""
+    """Up to the first fault. A call that is begun must end: one that is stopped is a fault."""
     spent = costliest = 0
-    for args in task.inputs:
-        budget = min(max(_ONE_CALL, 50 * costliest), _ALL_INPUTS - spent)
+    for place, args in enumerate(task.inputs + task.larger):
+        if place >= len(task.inputs) and (costliest > _SLOW_CALL or spent > _SLOW_IN_ALL):
+            return
+        budget = min(max(_ONE_CALL, _GROWTH * costliest), max(0, _ALL_CALLS - spent))
         yield (trial := _Trial(function, task, args, budget))
         if trial.fault:
             return
         spent, costliest = spent + trial.excess, max(costliest, trial.excess)
-    spent = 0
-    for args in task.larger:
-        with _memory_meter() as peak:
-            trial = _Trial(function, task, args, _ONE_CALL)
-            # `list(permutations(deck))` is one line, and shows its work only in the memory used.
-            spent += trial.excess + (peak() // _BYTES_PER_STEP if peak() > 1_000_000 else 0)
-        yield trial
-        if trial.fault or spent > _ALL_LARGER:
-            return
-
-
-@contextmanager
-def _memory_meter() -> Iterator[Any]:
-    if tracemalloc.is_tracing():
-        tracemalloc.reset_peak()
-        before = tracemalloc.get_traced_memory()[0]
-        yield lambda: tracemalloc.get_traced_memory()[1] - before
-        return
-    tracemalloc.start()
-    try:
-        yield lambda: tracemalloc.get_traced_memory()[1]
-    finally:
-        tracemalloc.stop()
 
 
 def _explain(function: Function, failure: _Trial, at: int) -> str:
@@ -202,8 +181,8 @@ def _explain(function: Function, failure: _Trial, at: int) -> str:
         return f"{cause} {failure.fault}".strip()
     trials, inputs = [failure], task.inputs + task.larger[:_PROBES]
     for args in (failure.args, *inputs[at + 1 : at + 6], *inputs[:: len(inputs) // _PROBES + 1]):
-        trials.append(_Trial(function, task, args, 5 * _COSTLY))
-        if trials[-1].outcome.stopped:
+        trials.append(_Trial(function, task, args, _SLOW_CALL))
+        if trials[-1].outcome.stopped or trials[-1].excess > _COSTLY:
             break
     if failure.given is None and not task.in_place:  # the smallest input may reach no `print`
         return next(

@@ -2,11 +2,10 @@
 
 import inspect
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from difflib import get_close_matches
 from functools import cache, update_wrapper
 from importlib import import_module
-from math import inf
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -26,10 +25,13 @@ class Pinned:
         self.function = function
         self.names = guard.namespace(function) | own
 
-    def attempt(self, args: tuple[Any, ...], budget: float = inf) -> guard.Outcome:
+    def as_declared(self) -> AbstractContextManager[None]:
         now = guard.namespace(self.function)
         changed = {name: was for name, was in self.names.items() if now.get(name) is not was}
-        with guard.rebound(now, changed):
+        return guard.rebound(now, changed)
+
+    def attempt(self, args: tuple[Any, ...], budget: float) -> guard.Outcome:
+        with self.as_declared():
             return guard.attempt(self.function, args, read=plain, budget=budget)
 
 
@@ -97,7 +99,8 @@ def exercise(
 ) -> Callable[[Function], Exercise]:
     """Make a right answer into an exercise of the same name.
 
-    `inputs` are argument tuples, smallest first; a slow answer is let off the `larger` ones.
+    `inputs` are argument tuples, smallest first; an answer that is right on all of those, but
+    slow, is let off the `larger` ones.
     `forbid` names library calls that would be shortcuts. With `in_place`, the answer is what
     becomes of the arguments. With `any_order`, its items may come in any order. Where several
     are right, `accept(answer, *args)` returns True, False, or a sentence saying what is wrong.

@@ -64,11 +64,10 @@ def solution(exercise: str | Function) -> str:
 
 
 def saved_help(task: Exercise) -> dict[str, Any]:
-    """What a page offers for an exercise. An answer kept in a teacher's own file stays there."""
+    """What an exported page offers for an exercise."""
     saved: dict[str, Any] = {"hints": list(task.hints)}
-    if task.built_in or task.__module__ == "__main__":
-        with suppress(OSError):
-            saved["solution"] = _worked(task)
+    with suppress(OSError):  # Python has no source for code that was run from a string
+        saved["solution"] = _worked(task)
     return saved
 
 

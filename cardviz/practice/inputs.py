@@ -5,7 +5,8 @@ from collections.abc import Iterable, Iterator
 from itertools import permutations, product
 
 Decks = Iterator[tuple[list[int]]]
-LARGE = (*range(6, 13), 16, 21, 30, 52)
+# Close together, so that an exponential answer is seen to be slow before it is hopeless.
+LARGE = (*range(6, 13), 14, 17, 21, 26, 33, 52)
 
 
 def _odd_cards(size: int) -> list[int]:
@@ -26,7 +27,7 @@ def orders(sizes: Iterable[int]) -> Decks:
     """Orders of 1..n: every one for up to five cards, and then a few of each size."""
     for size in sizes:
         cards, rng = list(range(1, size + 1)), random.Random(size)
-        shuffled = (rng.sample(cards, size) for _ in range(12 if size < 9 else 2))
+        shuffled = (rng.sample(cards, size) for _ in range(8 if size < 9 else 1))
         chosen = permutations(cards) if size <= 5 else (cards, cards[::-1], *shuffled)
         yield from ((list(order),) for order in chosen)
 
@@ -39,7 +40,8 @@ def hands(sizes: Iterable[int]) -> Decks:
             tied = product(range(1, size), repeat=size)
             yield from ((list(hand),) for hand in tied if len(set(hand)) == max(hand, default=0))
         rng = random.Random(size)
-        for _ in range(10 if 4 < size < 9 else 2):
+        for _ in range(8 if 4 < size < 9 else 1):
             yield (rng.choices(range(-2, size // 2), k=size),)
         yield (_odd_cards(size),)
-        yield ([1000 * card for card in _odd_cards(size)],)
+        if size < 9:
+            yield ([1000 * card for card in _odd_cards(size)],)

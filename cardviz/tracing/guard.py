@@ -4,6 +4,7 @@ import contextlib
 import copy
 import inspect
 import io
+import itertools
 import os
 import sys
 import traceback
@@ -11,7 +12,7 @@ from collections.abc import Callable, Collection, Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import lru_cache, partial
 from pathlib import Path
-from types import FrameType
+from types import CodeType, FrameType
 from typing import Any
 
 from cardviz.tracing.recorder import Halt, Observer, Recorder
@@ -22,6 +23,7 @@ _MAX_PRINTED = 2000
 _PACKAGE = Path(__file__).parents[1]
 _PYTHONS_AND_OURS = (os.path.dirname(inspect.__file__) + os.sep, f"{_PACKAGE}{os.sep}", "<frozen")
 _INSTALL_FOLDERS = {"site-packages", "dist-packages"}
+_VAST_ITERATORS = ("permutations", "combinations", "product", "count", "cycle")
 
 
 @dataclass
@@ -89,7 +91,7 @@ def rebound(names: dict[str, Any], values: Mapping[str, Any]) -> Iterator[None]:
     try:
         yield
     finally:
-        for name in values:
+        for name in values.keys() - before.keys():
             names.pop(name, None)
         names.update(before)
 
@@ -103,6 +105,16 @@ def _own_variables(*owner: Any) -> Any:
     return vars(*owner) if owner else dict(sys._getframe(1).f_locals)
 
 
+def _metered(kind: Any) -> type:
+    """`set(permutations(deck))` is one line, so let each item that it takes count as a step."""
+    body = {"__next__": lambda self: kind.__next__(self), "__module__": kind.__module__}
+    return type(kind.__name__, (kind,), body)
+
+
+_METERED = {name: _metered(getattr(itertools, name)) for name in _VAST_ITERATORS}
+_METERED_BY_ID = {id(kind.__base__): kind for kind in _METERED.values()}
+
+
 def _stand_ins(names: dict[str, Any]) -> dict[str, Any]:
     """In a notebook, `exit()` would shut the kernel down, and `input()` would wait for ever."""
     harmless = {"exit": sys.exit, "quit": sys.exit, "input": _no_input}
@@ -110,12 +122,23 @@ def _stand_ins(names: dict[str, Any]) -> dict[str, Any]:
         name: stand_in
         for name, stand_in in (harmless | dict.fromkeys(("locals", "vars"), _own_variables)).items()
         if name not in names or "ExitAutocall" in type(names[name]).__name__
-    }
+    } | {name: _METERED_BY_ID[id(v)] for name, v in names.items() if id(v) in _METERED_BY_ID}
+
+
+def _classes_named(frame: FrameType) -> Iterator[str]:
+    names, home = frame.f_code.co_names, frame.f_globals.get("__name__")
+    values = {name: frame.f_globals.get(name, frame.f_builtins.get(name)) for name in names}
+    modules = [*filter(inspect.ismodule, values.values()), *map(sys.modules.get, names)]
+    for scope in (values, *map(vars, filter(None, modules))):
+        for name in names:
+            if inspect.isclass(kind := scope.get(name)) and kind.__module__ != home:
+                yield kind.__name__
 
 
 @contextlib.contextmanager
 def _noticing(wanted: Collection[str], called: set[str]) -> Iterator[None]:
     """Note the library functions of these names that the learner's own code calls."""
+    read: set[CodeType] = set()
 
     def is_learners(frame: FrameType | None) -> bool:
         path = frame.f_code.co_filename if frame else __file__
@@ -127,16 +150,13 @@ def _noticing(wanted: Collection[str], called: set[str]) -> Iterator[None]:
                 called.add(arg.__name__)
         elif event == "call":
             code = frame.f_code
-            if not _is_library(code.co_filename):
+            if _is_library(code.co_filename):
+                if code.co_name in wanted and is_learners(frame.f_back):
+                    called.add(code.co_name)
+            elif code not in read:
                 # Python reports no call of a class, such as `reversed`, so naming one counts.
-                for name in code.co_names:
-                    if name in wanted and inspect.isclass(look_up(frame, name)):
-                        called.add(name)
-            elif code.co_name in wanted and is_learners(frame.f_back):
-                called.add(code.co_name)
-
-    def look_up(frame: FrameType, name: str) -> Any:
-        return frame.f_globals.get(name, frame.f_builtins.get(name))
+                read.add(code)
+                called.update(name for name in _classes_named(frame) if name in wanted)
 
     previous = sys.getprofile()
     sys.setprofile(profile)
@@ -178,7 +198,7 @@ def attempt(
     noticing = _noticing(notice, outcome.called) if notice else contextlib.nullcontext()
     with contextlib.redirect_stdout(_Capture()) as printed, rebound(names, _stand_ins(names)):
         try:
-            with noticing:
+            with rebound(vars(itertools), _METERED), noticing:
                 guard.run(call)
         except KeyboardInterrupt:
             raise

@@ -6,6 +6,7 @@ from collections import deque
 from collections.abc import Callable
 from functools import lru_cache
 from math import inf
+from time import monotonic
 from types import CodeType, FrameType
 from typing import Any
 
@@ -15,6 +16,8 @@ MAX_ITEMS = 1_000_000
 _GROWABLE = frozenset((list, tuple, deque, str, dict, set))
 _ITEMS_PER_STEP = 300  # copying this many counts as much as running a line
 _STEPS_BETWEEN_WEIGHINGS = 12
+# A loop that sleeps does next to no work, so only the clock can end it. No computer is this slow.
+_GRACE_SECONDS, _SECONDS_PER_STEP = 30, 0.0002
 # Before Python 3.12 these had frames of their own, which must not count as extra work.
 _COMPREHENSIONS = frozenset(("<listcomp>", "<setcomp>", "<dictcomp>"))
 
@@ -55,6 +58,7 @@ class Recorder:
         self.work = 0
         self.stopped = ""  # why the run was cut short
         self._base: FrameType | None = None
+        self._started = monotonic()
         self._importing = False
         self._next_weighing = 0 if budget < inf else inf
         self._sizes: dict[str, int] = {}
@@ -99,6 +103,8 @@ class Recorder:
                     self.stopped = f"`{name}` grew past {MAX_ITEMS:,} items"
                 self._sizes[name] = size
                 self.work += min(size, MAX_ITEMS) // _ITEMS_PER_STEP
+        if monotonic() - self._started > _GRACE_SECONDS + self.work * _SECONDS_PER_STEP:
+            self.stopped = self.stopped or f"it was still waiting after {_GRACE_SECONDS} seconds"
         if self.work > before:
             gap = 2  # it may be doubling
         self._next_weighing = self.work + gap

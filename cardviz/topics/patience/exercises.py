@@ -22,8 +22,7 @@ def _dealt(deck: Row, fits: Callable[[int, Row], bool], choice: int = 0) -> list
 
 
 @exercise(
-    inputs=hands(range(1, 6)),
-    larger=hands(LARGE),
+    inputs=hands([*range(1, 6), *LARGE]),
     forbid=["show_piles"],
     hints=[
         "Keep a list of piles. A pile's top card is `pile[-1]`.",

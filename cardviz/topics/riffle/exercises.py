@@ -81,6 +81,11 @@ interleavings.mistake(
     "It never gives a result. With an empty packet there is still one interleaving: the other "
     "packet as it is. In a generator, `return` gives nothing, and a call needs `yield from`."
 )(lambda a, b: [])
+_UNUSED = (
+    "Only the base case gives a result. Loop over each recursive call, and pass its results on."
+)
+interleavings.mistake(_UNUSED)(lambda a, b: [] if a or b else [[]])
+interleavings.mistake(_UNUSED)(lambda a, b: [] if a and b else [a + b])
 interleavings.mistake("These are all the orders, but each packet's cards must keep theirs.")(
     lambda a, b: permutations(a + b)
 )
@@ -176,8 +181,7 @@ count_interleavings.mistake("That counts every order. Divide out those within ea
 
 
 @exercise(
-    inputs=orders(range(1, 6)),
-    larger=orders(LARGE),
+    inputs=orders([*range(1, 6), *LARGE]),
     forbid=["rising_sequences"],
     hints=[
         "Find card 1, then look further down for 2, then for 3. When must you go back to the top?",
@@ -222,7 +226,7 @@ missing_orders.mistake("These are the orders that one riffle can make. List the 
 
 @exercise(
     inputs=orders(range(1, 6)),
-    larger=orders(sorted([*LARGE, 17, 32, 33])),
+    larger=orders(sorted([*LARGE, 16, 32])),
     forbid=["fewest_riffles", "show_route"],
     hints=[
         "Start by counting the rising sequences.",

@@ -26,8 +26,7 @@ def _until_one_ends(left: Row, right: Row, first: Callable[[int, int], bool]) ->
 
 
 @exercise(
-    inputs=_sorted_runs(range(6)),
-    larger=_sorted_runs(LARGE),
+    inputs=_sorted_runs([*range(6), *LARGE]),
     forbid=[*_SORTS, "selection_sort", "show_sort", "show_patience"],
     hints=[
         "The smallest card of all is at the front of one run or the other.",
@@ -56,8 +55,7 @@ merge.mistake("Repeats were dropped. Equal cards are both kept.")(lambda a, b: s
 
 
 @exercise(
-    inputs=hands(range(6)),
-    larger=hands(LARGE),
+    inputs=hands([*range(6), *LARGE]),
     hints=[
         "Look at every pair of positions i < j, and not only at neighbours.",
         "Count the pairs with `deck[i] > deck[j]`.",
