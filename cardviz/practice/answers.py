@@ -80,16 +80,21 @@ def same(given: Any, right: Any) -> bool:
         pairs = ((comparable(given[k], v), comparable(v, v)) for k, v in right.items())
         return given.keys() == right.keys() and all(same(*pair) for pair in pairs)
     if type(given) is float or type(right) is float:
-        return bool(given == right) or _near(given, right, 0 if type(right) is int else 1e-9)
+        return bool(given == right) or _is_rounded(given, right)
     return bool(given == right)
 
 
-def _near(given: Any, right: Any, share: float) -> bool:
+def _is_rounded(given: Any, right: Any) -> bool:
+    """A whole number may be off by far less than 1, and any other by a share of itself."""
     with suppress(TypeError, OverflowError):
-        return (bool(share) or abs(right) < 2**53) and isclose(
-            given, right, rel_tol=share, abs_tol=1e-12
-        )
+        if type(right) is int or right == 0:
+            return bool(abs(right) < 2**53 and abs(given - right) < 1e-12)
+        return isclose(given, right, rel_tol=1e-9)
     return False
+
+
+def written(answer: Any) -> str:
+    return str(answer)[:90] if isinstance(answer, Fraction) else brief(answer)
 
 
 def _kind(value: Any) -> str:
@@ -115,18 +120,25 @@ def wrong_type(given: Any, right: Any) -> str:
 def difference(given: Any, right: Any, any_order: bool) -> str:
     """What is so of two unequal answers of one kind. It never guesses at the cause."""
     if not isinstance(right, list):
-        words = f"The answer should be {brief(right)}, not {brief(given)}."
-        if type(right) is int and _near(given, right, 1e-12):
-            return f"{words} That is nearly right, but `/` makes a float, which rounds. Use `//`."
+        words = f"The answer should be {written(right)}, not {written(given)}."
+        if type(right) is int and right > 2**53 and _is_rounded(given, Fraction(right)):
+            return f"{words} That is nearly right, but floats round. Use `//`, and not `/`."
         return words
     ours, theirs = Counter(map(repr, right)), Counter(map(repr, given))
     noun = "card" if all(isinstance(item, _NUMBERS) for item in right + given) else "item"
     if ours == theirs:
         return f"The {noun}s are right, but not their order."
-    if not any_order and len(given) != len(right):
+    if not any_order:
+        for place, (mine, model) in enumerate(zip(given, right), 1):
+            if len(given) == len(right) and not same(mine, model):
+                return f"{noun.title()} {place} should be {written(model)}, not {written(mine)}."
         return f"It should have {plural(len(right), noun)}, not {len(given):,}."
-    if any_order and ours.keys() == theirs.keys():
+    if ours.keys() == theirs.keys():
         return "Every result is here, but not the right number of times."
-    faults = ((ours - theirs, "missing"), (theirs - ours, "that shouldn't be there"))
-    parts = [f"{n.total():,} {fault}, such as `{min(n)[:90]}`" for n, fault in faults if n]
-    return f"Your answer has {', and '.join(parts)}."
+    faults = (("leaves out", ours - theirs), ("shouldn't include", theirs - ours))
+    return f"It {', and '.join(f'{fault} {_some(items)}' for fault, items in faults if items)}."
+
+
+def _some(items: Counter[str]) -> str:
+    others = items.total() - 1
+    return f"`{min(items)[:90]}`" + (f" and {others:,} more" if others else "")

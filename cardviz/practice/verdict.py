@@ -6,7 +6,7 @@ from itertools import zip_longest
 from typing import Any
 
 from cardviz.cards.deck import Card
-from cardviz.cards.words import brief
+from cardviz.practice.answers import written
 from cardviz.practice.exercise import Exercise
 from cardviz.practice.help import prose as prose
 from cardviz.practice.help import saved_help
@@ -59,7 +59,8 @@ class Verdict:
     def __repr__(self) -> str:
         if self._given is None:
             return self.message
-        return f"{self.message}\nExpected: {brief(self._expected)}\nYours:    {brief(self._given)}"
+        expected, given = written(self._expected), written(self._given)
+        return f"{self.message}\nExpected: {expected}\nYours:    {given}"
 
     def _repr_mimebundle_(self, **_: Any) -> tuple[dict[str, Any], dict[str, Any]]:
         """A teacher's exercise lives in the kernel, so the output keeps what an export needs."""
@@ -87,7 +88,7 @@ class Verdict:
         try:
             tables = {title: _rows(answer) for title, answer in sides.items()}
         except TypeError:
-            texts = (f"{title}: <b>{escape(brief(answer))}</b>" for title, answer in sides.items())
+            texts = (f"{title}: <b>{escape(written(side))}</b>" for title, side in sides.items())
             return f"<p>{'; '.join(texts)}</p>"
         ours, theirs = ([*tables.get(title, {}).values()] for title in ("Expected", "Yours"))
         row = _first_difference(ours, theirs)

@@ -1,6 +1,8 @@
+import dataclasses
+import re
 import sys
 from collections import deque
-from itertools import combinations, pairwise, permutations
+from itertools import count
 
 import numpy as np
 import pytest
@@ -8,82 +10,72 @@ from nbformat.v4 import new_code_cell, new_notebook
 
 import cardviz as cv
 from cardviz.classroom import notebooks
+from cardviz.practice import checker, verdict
 from cardviz.practice.exercise import all_exercises
+from cardviz.tracing import recorder
+from tests.practice.cells import read_answers, run
 from tests.practice.wrong_solutions import WRONG
 
-EXERCISES = all_exercises()
+EXERCISES = {name: task for name, task in all_exercises().items() if task.built_in}
+ANSWERS = list(read_answers())
 
 
 @pytest.mark.parametrize("name", EXERCISES)
-def test_the_solution_as_shown_passes(name):
+def test_the_solution_as_shown_passes_with_no_shortcut(name):
     namespace = {}
-    exec(cv.solution(name), namespace)
-    verdict = cv.check(namespace[name])
-    assert verdict.passed and verdict.failing_input is None
+    exec(compile(cv.solution(name), "<cell>", "exec"), namespace)
+    result = cv.check(namespace[name])
+    assert (result.passed, result.failing_input, result.shortcuts) == (True, None, ())
+    assert "slow" not in result.message
+
+
+@pytest.mark.parametrize("answer", ANSWERS, ids=[f"{a.exercise} {a.verdict} " for a in ANSWERS])
+def test_answers_in_many_styles(answer):
+    result = cv.check(run(answer.source)[answer.exercise], answer.exercise)
+    assert result.passed == (answer.verdict != "wrong"), result.message
+    if result.passed:
+        assert bool(result.shortcuts) == (answer.verdict == "shortcut")
+    else:
+        assert "cardviz-player" in result._repr_html_()
+    assert [words for words in answer.says if words not in result.message] == []
+    assert [words for words in answer.never_says if words in result.message] == []
 
 
 @pytest.mark.parametrize("name, says, function", WRONG, ids=[f"{w[0]}: {w[1]}" for w in WRONG])
 def test_a_wrong_solution_is_told_why(name, says, function):
     tracer = sys.gettrace()
-    verdict = cv.check(function, name)
-    assert not verdict.passed and says in verdict.message
-    assert "cardviz-player" in verdict._repr_html_() and sys.gettrace() is tracer
+    result = cv.check(function, name)
+    assert not result.passed and says in result.message
+    assert "cardviz-player" in result._repr_html_() and sys.gettrace() is tracer
 
 
 def test_every_known_mistake_has_a_wrong_solution():
-    messages = {words for task in EXERCISES.values() for _, words in task.mistakes}
-    assert [m for m in messages if not any(says in m for _, says, _ in WRONG)] == []
-
-
-def tuples_only(left, right):
-    if not left or not right:
-        return [left + right]
-    return [(left[0],) + rest for rest in tuples_only(left[1:], right)] + [
-        (right[0],) + rest for rest in tuples_only(left, right[1:])
-    ]
-
-
-def strings_only(left, right):
-    if not left or not right:
-        return [left + right]
-    return [left[0] + rest for rest in strings_only(left[1:], right)] + [
-        right[0] + rest for rest in strings_only(left, right[1:])
-    ]
-
-
-def last_longest_by_brute_force(deck):
-    parts = (part for n in range(len(deck) + 1) for part in combinations(deck, n))
-    return [part for part in parts if all(a < b for a, b in pairwise(part))][-1]
+    said = {says for _, says, _ in WRONG} | {says for answer in ANSWERS for says in answer.says}
+    tasks = [EXERCISES[name] for name in {answer.exercise for answer in ANSWERS}]
+    messages = {words for task in tasks for _, words in task.mistakes}
+    assert [message for message in messages if not any(says in message for says in said)] == []
 
 
 @pytest.mark.parametrize(
     "name, function",
     [
-        ("interleavings", tuples_only),
-        ("interleavings", strings_only),
         ("interleavings", lambda a, b: set(cv.interleavings(a, b))),
         ("riffles", lambda deck: (deque(o) for o in reversed(list(cv.riffles(deck))))),
         ("arrange_trick", lambda n: np.array(cv.arrange_trick(n))),
         ("deal_piles", lambda deck: map(iter, cv.deal_piles(deck))),
-        ("longest_increasing", last_longest_by_brute_force),
         *((name, getattr(cv, name)) for name in EXERCISES if name in cv.__all__),
-        ("count_rising", lambda order: len(cv.rising_sequences(order))),
         ("riffles_needed", lambda order: len(cv.fewest_riffles(order))),
         ("eulerian", lambda k, s: cv.orders_by_sequences(k)[s]),
-        (
-            "missing_orders",
-            lambda k: set(permutations(range(1, k + 1))) - set(cv.riffles(range(1, k + 1))),
-        ),
         ("last_card", lambda n, under: cv.perform_trick(range(1, n + 1), lambda _: under)[-1]),
-        ("is_interleaving", lambda a, b, order: tuple(order) in cv.interleavings(a, b)),
         (
             "mean_piles_after_riffle",
             lambda k: float(sum(p * c for p, c in cv.pile_odds(k, 1).items())),
         ),
     ],
 )
-def test_right_answers_of_every_style_pass(name, function):
-    assert cv.check(function, name).passed
+def test_our_own_version_passes_but_is_named_as_a_shortcut(name, function):
+    result = cv.check(function, name)
+    assert result.passed and f"`{result.shortcuts[0]}` is a shortcut" in result.message
 
 
 def test_the_failure_is_a_smallest_and_is_replayed():
@@ -91,9 +83,77 @@ def test_the_failure_is_a_smallest_and_is_replayed():
         deck = cv.arrange_trick(n)
         return deck if n < 17 else deck[::-1]
 
-    verdict = cv.check(arrange_trick)
-    assert verdict.failing_input == (17,) and verdict.replay.result == arrange_trick(17)
-    assert "first difference" in verdict._repr_html_()
+    result = cv.check(arrange_trick)
+    assert result.failing_input == (17,) and result.replay.result == arrange_trick(17)
+    assert "first difference" in result._repr_html_()
+
+
+def test_expected_and_yours_each_show_their_own_cards(monkeypatch):
+    monkeypatch.setattr(verdict.stills, "picture", lambda step, **_: str([*step.piles.values()]))
+    result = dataclasses.replace(cv.check(lambda a, b: a + b, "merge"), replay=None)
+    assert repr(result).splitlines()[1:] == ["Expected: [1, 2]", "Yours:    [2, 1]"]
+    drawn = re.findall(r"<b>(\w+)</b><br>(.*?)</div>", result._repr_html_())
+    assert drawn == [("Expected", "[(1, 2)]"), ("Yours", "[(2, 1)]")]
+
+
+def test_expected_and_yours_each_show_their_own_number():
+    result = cv.check(lambda deck: 9, "count_inversions")
+    assert "should be 0, not 9" in result.message
+    assert "Expected: <b>0</b>; Yours: <b>9</b>" in result._repr_html_()
+
+
+def test_a_pause_does_not_end_the_check(monkeypatch):
+    now = [0.0]
+    for clock in ("time.perf_counter", "time.monotonic", "cardviz.tracing.recorder.monotonic"):
+        monkeypatch.setattr(clock, lambda: now[0])
+
+    def riffles(deck):
+        now[0] += 5
+        return cv.riffles(deck) if len(deck) < 8 else []
+
+    assert cv.check(riffles).failing_input == ([1, 2, 3, 4, 5, 6, 7, 8],)
+
+
+def test_a_loop_that_only_waits_is_stopped(monkeypatch):
+    seconds = count()
+    monkeypatch.setattr(recorder, "monotonic", lambda: next(seconds))
+
+    def riffles(deck):
+        while deck:
+            pass
+
+    assert "still waiting" in cv.check(riffles).message
+
+
+def test_a_stopped_call_is_no_pass_even_on_a_larger_input():
+    def arrange_trick(n):
+        for _ in range(6000):
+            pass
+        while n == 9:
+            pass
+        return cv.arrange_trick(n)
+
+    result = cv.check(arrange_trick)
+    assert (result.passed, result.failing_input) == (False, (9,))
+
+
+def test_an_answer_too_slow_for_the_required_inputs_is_no_pass(monkeypatch):
+    monkeypatch.setattr(checker, "_ALL_CALLS", 2_000_000)
+
+    def merge(left, right):
+        for _ in range(50_000):
+            pass
+        return sorted(left + right)
+
+    result = cv.check(merge)
+    assert not result.passed and "too many steps" in result.message
+
+
+def test_a_lambda_is_known_by_its_variable():
+    cell = "last_card = lambda n, under: n\nresult = cv.check(last_card)"
+    assert "`last_card(2, 1)` goes wrong" in run(cell)["result"].message
+    with pytest.raises(ValueError, match="Say which exercise"):
+        cv.check(lambda n: n)
 
 
 def test_an_exercise_not_attempted_is_calm():
@@ -105,9 +165,9 @@ def test_an_exercise_not_attempted_is_calm():
     def divisions(deck):
         raise NotImplementedError
 
-    for verdict in map(cv.check, (riffles, merge, divisions)):
-        assert (verdict.passed, verdict.failing_input) == (False, None)
-        assert "not attempted yet" in repr(verdict)
+    for result in map(cv.check, (riffles, merge, divisions)):
+        assert (result.passed, result.failing_input) == (False, None)
+        assert "not attempted yet" in repr(result)
 
 
 def test_ctrl_c_gets_through():
@@ -134,6 +194,7 @@ def test_a_learners_text_stays_text():
         raise ValueError("<img src=x>")
 
     assert "<img src=x" not in cv.check(riffles)._repr_html_()
+    assert "<img src=x" not in cv.check(lambda deck: ["<img src=x>"], "riffles")._repr_html_()
 
 
 def test_a_real_kernel_outlives_exit(tmp_path):

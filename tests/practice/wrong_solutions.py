@@ -72,14 +72,14 @@ wrong("arrange_trick", "upside down", lambda n: reversed(cv.arrange_trick(n)))
 wrong("arrange_trick", "one move too few", lambda n: cv.arrange_trick(n, lambda i: i - 1))
 wrong(
     "arrange_trick",
-    "right on the 59",
+    "right on the 22",
     lambda n: cv.arrange_trick(n, lambda i: min(i, 59 if n < 60 else 7)),
 )
 wrong("last_card", "numbered from 1", lambda n, u: cv.arrange_trick(n, lambda i: u).index(n))
 wrong(
     "last_card",
     "too few goes under",
-    lambda n, u: cv.arrange_trick(n, lambda i: u - 1).index(n) + 1,
+    lambda n, u: cv.arrange_trick(n, lambda i: (u - 1) % (n - i + 1)).index(n) + 1,
 )
 wrong("deal_piles", "equal card", lambda d: cv.deal_piles(d, stack_equal=True))
 wrong("deal_piles", "upside down", lambda d: [p[::-1] for p in cv.deal_piles(d)])
@@ -135,7 +135,7 @@ def remembers(left, right, results=[]):  # noqa: B006 - the mistake itself
     return results
 
 
-@wrong("interleavings", "never gives a result")
+@wrong("interleavings", "Only the base case")
 def forgets_yield_from(left, right):
     if not left and not right:
         yield []
@@ -223,7 +223,7 @@ wrong("deal_piles", "IndexError", lambda deck: deck[99])
 wrong("deal_piles", "exits the program", lambda deck: sys.exit())
 wrong("deal_piles", "come in as arguments", lambda deck: input())
 wrong("deal_piles", "returns None", lambda deck: list(deck).sort())
-wrong("deal_piles", "should return a list of piles", lambda deck: len(deck))
+wrong("deal_piles", "a number where there should be a list", lambda deck: len(deck))
 wrong("deal_piles", "should take 1 argument", lambda deck, piles: piles)
 wrong(
     "deal_piles", "changed its input", lambda deck: cv.deal_piles([deck.pop(0) for _ in list(deck)])
@@ -238,7 +238,7 @@ def prints(deck):
         print(deck[:cut], deck[cut:])
 
 
-@wrong("arrange_trick", "calls itself for ever")
+@wrong("arrange_trick", "closer to a base case")
 def recurses(n):
     return recurses(n - 1)
 

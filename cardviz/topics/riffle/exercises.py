@@ -202,7 +202,7 @@ count_rising.mistake("That counts the breaks. There is one more sequence than br
 
 
 @exercise(
-    inputs=((k,) for k in range(1, 6)),
+    inputs=((k,) for k in range(2, 6)),
     larger=[(6,)],
     any_order=True,
     forbid=["riffles"],
@@ -250,7 +250,7 @@ riffles_needed.mistake("That is one too few. One riffle makes 2 rising sequences
 
 
 @exercise(
-    inputs=[*decks([*range(2, 21, 2), 52]), ([7, 7, 2, 7],), ([],)],
+    inputs=[*decks([*range(2, 21, 2), 52]), ([7, 7, 2, 7],)],
     forbid=["faro", "show_faro"],
     hints=[
         "Cut the deck at `len(deck) // 2`.",

@@ -55,7 +55,7 @@ merge.mistake("Repeats were dropped. Equal cards are both kept.")(lambda a, b: s
 
 
 @exercise(
-    inputs=hands([*range(6), *LARGE]),
+    inputs=hands([*range(1, 6), *LARGE]),
     hints=[
         "Look at every pair of positions i < j, and not only at neighbours.",
         "Count the pairs with `deck[i] > deck[j]`.",

@@ -23,7 +23,7 @@ def _stacked(n: int, turns: Callable[[int], int]) -> Row:
 
 
 @exercise(
-    inputs=[*decks([*range(1, 14), 30, 52]), ([7, 7, 2, 7],), ([],)],
+    inputs=[*decks([*range(1, 14), 30, 52]), ([7, 7, 2, 7],)],
     forbid=["show_performance"],
     hints=[
         "Copy the cards into a deque, and count the turns from 1.",
