@@ -181,7 +181,7 @@ def _explain(function: Function, failure: _Trial, at: int) -> str:
         return f"{cause} {failure.fault}".strip()
     trials, inputs = [failure], task.inputs + task.larger[:_PROBES]
     for args in (failure.args, *inputs[at + 1 : at + 6], *inputs[:: len(inputs) // _PROBES + 1]):
-        trials.append(_Trial(function, task, args, _SLOW_CALL))
+        trials.append(_Trial(function, task, args, 3 * _COSTLY))
         if trials[-1].outcome.stopped or trials[-1].excess > _COSTLY:
             break
     if failure.given is None and not task.in_place:  # the smallest input may reach no `print`
