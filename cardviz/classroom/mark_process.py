@@ -11,6 +11,7 @@ import sys
 from collections.abc import Callable
 from contextlib import redirect_stdout
 from pathlib import Path
+from traceback import extract_tb
 from types import ModuleType
 from typing import Any
 
@@ -41,7 +42,10 @@ def load_exercises(file: Path | None) -> dict[str, Exercise]:
             exec(compile(file.read_bytes(), file, "exec"), vars(module))
             return all_exercises()
     except (Exception, SystemExit) as error:
-        raise ValueError(f"{file.name} can't be loaded: {describe(error)}") from None
+        lines = [f.lineno for f in extract_tb(error.__traceback__) if f.filename == str(file)]
+        line = lines[-1] if lines else getattr(error, "lineno", None)
+        place = f"{file.name}, line {line}," if line else file.name
+        raise ValueError(f"{place} can't be loaded: {describe(error)}") from None
     finally:
         sys.path.remove(str(file.parent))
 

@@ -261,7 +261,8 @@ def test_a_teachers_exercises(mark, tmp_path):
 @pytest.mark.parametrize(
     "code, words",
     [
-        ("def broken(:", "mine.py can't be loaded: SyntaxError"),
+        ("\ndef broken(:", "mine.py, line 2, can't be loaded: SyntaxError"),
+        (f"{IMPORT}\n\ncv.exercise(inputs=[])(len)", "mine.py, line 3, can't be loaded"),
         ("x = 1", "mine.py declares no exercise"),
         (f"{IMPORT}\n@cv.exercise(inputs=[(0,)])\ndef f(n): return 1 / n", "its own answer fails"),
         (f"{IMPORT}\n@cv.exercise(inputs=[(0,)])\ndef total(n): return n", "Rename"),
