@@ -88,8 +88,8 @@ function showLinked() {
   const stage = stages[location.hash.match(STEP_ADDRESS)?.[1] - 1];
   if (!stage) return show((parseInt(location.hash.slice(1)) || 1) - 1);
   show(slides.indexOf(stage.closest("section")), { rename: false });
-  for (const fragment of all(".fragment", slides[current])) {
-    if (fragment.compareDocumentPosition(stage) & Node.DOCUMENT_POSITION_FOLLOWING) fragment.classList.add("shown");
+  for (const part of all(".fragment, details:not(.aside)", slides[current])) {
+    if (part.compareDocumentPosition(stage) & Node.DOCUMENT_POSITION_FOLLOWING) beatOf(part).forward?.();
   }
 }
 
