@@ -37,6 +37,22 @@ class Reel:
                 self.steps[index] = replace(self.steps[index], counters=self._costs())
         self._looks_from = None
 
+    def finished(self) -> tuple[Step, ...]:
+        """An empty list looks like a row. If it went on to hold piles, that row was never one."""
+        names = {name for step in self.steps for name in step.piles}
+        rows = {name for step in self.steps for name, cards in step.piles.items() if cards}
+        unreal = {name for name in names - rows if {f"{name} 1", f"{name}[0]"} & names}
+        return tuple(
+            step
+            if unreal.isdisjoint(step.piles)
+            else replace(
+                step,
+                piles={name: cards for name, cards in step.piles.items() if name not in unreal},
+                pointers={name: at for name, at in step.pointers.items() if at[0] not in unreal},
+            )
+            for step in self.steps
+        )
+
     def _gives_away(self, told: Told) -> bool:
         """Whether the last step singled out the answer, so that Predict should ask before it."""
         if not told.question or len(self.steps) < 2:

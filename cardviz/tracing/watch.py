@@ -289,6 +289,13 @@ class Watcher:
         cards = {t for value in last.variables.values() for t in self.table.tokens_in(value)}
         if isinstance(answer, tuple) and cards.isdisjoint(self.table.tokens_in(answer)):
             answer = bool(answer)
+        # Such as `return list(deck)`: the cards are in sight already, in that order.
+        is_shown = isinstance(answer, list) and any(
+            tuple(map(face_of, answer)) == self.reel.shown.piles.get(name)
+            for name in (self.chosen or {}).values()
+        )
+        if is_shown and not was_full:
+            answer = None
         if items_of(answer) is not None:
             last.variables["answer"] = answer
             if self.chosen is not None:
@@ -314,7 +321,7 @@ class Watcher:
         result = outcome.value
         if self.reel.tally and isinstance(result, list):
             result = list(map(unwrap, result))
-        return Trace(title, tuple(self.reel.steps), tuple(self.listing.lines), result), outcome
+        return Trace(title, self.reel.finished(), tuple(self.listing.lines), result), outcome
 
 
 def watch(

@@ -132,3 +132,16 @@ def test_an_order_by_suit_is_explained():
 def test_a_sort_that_fails_is_not_shown_as_a_success():
     assert cv.show_sort([2, 1], lambda a: a).steps[-1].narration.endswith("not the deck, sorted.")
     assert "not the deck" not in cv.show_sort([2, 1], textbook.bubble).steps[-1].narration
+
+
+def test_no_row_is_drawn_for_piles_yet_to_come_or_for_an_answer_in_sight():
+    def deal(deck):
+        piles = []
+        place = 0
+        piles.append([deck.pop()])
+        deck.append(piles[place].pop())
+        return list(deck)
+
+    steps = cv.watch(deal, [1, 2], piles={"deck": "Deck", "piles": "Pile"}).steps
+    assert {name for step in steps for name in step.piles} == {"Deck", "Pile 1"}
+    assert steps[-1].piles["Deck"] == (1, 2)
