@@ -38,8 +38,8 @@ def plain(value: Any) -> Any:
     with suppress(TypeError, AttributeError):
         ratio = Fraction(int(value.numerator), int(value.denominator))
         return int(ratio) if ratio.denominator == 1 else ratio
-    with suppress(TypeError):
-        return float(value)
+    with suppress(TypeError, ValueError, OverflowError):
+        return int(value) if value == int(value) else float(value)
     return bool(value) if value in (True, False) else value
 
 

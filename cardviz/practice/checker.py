@@ -23,6 +23,7 @@ _ALL_CALLS = 20_000_000
 _SLOW_CALL, _SLOW_IN_ALL = 100_000, 2_000_000  # past either, an answer is let off `larger`
 _COSTLY = _ONE_CALL // _GROWTH
 _PROBES = 30
+_RUNAWAY_SHOWN = 500
 _FIXED = (int, float, str, Card, type(None))
 _EMPTY_BODY = {"RESUME", "NOP", "LOAD_CONST", "RETURN_VALUE", "RETURN_CONST"}
 
@@ -116,7 +117,7 @@ def check(function: Function, exercise: str | None = None) -> Verdict:
         raise TypeError("Give the function itself, with no brackets or quotes: cv.check(riffles).")
     verdict = judge(function, find(function if exercise is None else exercise))
     if verdict.failing_input is not None:
-        budget = 5000 if verdict._stopped else guard.BUDGET
+        budget = _RUNAWAY_SHOWN if verdict._stopped else guard.BUDGET
         with suppress(ValueError):  # too many cards to draw
             trace, _ = watch.watch(function, verdict.failing_input, budget=budget)
             return replace(verdict, replay=Player(trace).at(-1))

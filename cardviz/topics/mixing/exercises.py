@@ -1,12 +1,13 @@
 """The exercises on telling whether a deck is shuffled."""
 
+from collections.abc import Mapping
 from fractions import Fraction
 from itertools import combinations_with_replacement, product
 
 from cardviz.practice.exercise import exercise
 from cardviz.topics.patience.exercises import deal_piles
 
-Law = dict[int, Fraction]
+Law = Mapping[int, float]  # or exact fractions
 # Results that start anywhere, leave gaps, and come in any order.
 _RESULTS = [(1,), (2,), (1, 2), (2, 1), (0, 3), (1, 2, 3), (3, 4, 5), (6, 2, 4), (2, 3, 5, 11, 7)]
 _LAWS = [
@@ -23,7 +24,7 @@ _RANGES = list(combinations_with_replacement([1, 2, 3, 4, 6, 12], 2)) + [(0, 0),
         "Add the chances of the counts with `low <= piles <= high`.",
     ],
 )
-def chance_between(odds: Law, low: int, high: int) -> Fraction | int:
+def chance_between(odds: Law, low: int, high: int) -> float:
     return sum(chance for piles, chance in odds.items() if low <= piles <= high)
 
 
@@ -39,9 +40,9 @@ chance_between.mistake(_ENDS)(lambda odds, low, high: chance_between(odds, low +
         "Add up the absolute differences, and halve the sum.",
     ],
 )
-def total_variation(p: Law, q: Law) -> Fraction | float:
+def total_variation(p: Law, q: Law) -> float:
     gaps = [p.get(x, 0) - q.get(x, 0) for x in p.keys() | q.keys()]
-    return sum(map(abs, gaps)) / 2
+    return sum(abs(gap) for gap in gaps) / 2
 
 
 total_variation.mistake("Each difference counts as an excess and as a shortfall. Halve the sum.")(
