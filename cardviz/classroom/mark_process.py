@@ -123,10 +123,12 @@ def _mark(job: dict[str, Any], log: Log) -> None:
         return
     answers = mark_cells.find_answers(cells, tasks)
     log(exercises=[answer.exercise for answer in answers])
-    for name in mark_cells.unknown_exercises(cells, tasks):
+    unknown = mark_cells.unknown_exercises(cells, tasks)
+    for name in unknown:
         log(note=f"{name} isn't marked, as it is neither built in nor in --exercises")
-    if not answers:
+    if not answers and not unknown:
         log(note="no exercises to mark")
+    if not answers:
         return
 
     program = _compile(cells, log)
@@ -137,6 +139,8 @@ def _mark(job: dict[str, Any], log: Log) -> None:
 
     os.chdir(job["folder"])
     sys.path.append(job["folder"])
+    if job["exercises"]:  # an empty one, which a notebook can import without getting its answers
+        Path(Path(job["exercises"]).name).touch()
     notebook = sys.modules["__main__"] = ModuleType("__main__")
     vars(builtins).update(get_ipython=_NoShell, display=_NoShell().display, input=_no_input)
     faults: dict[str, str] = {}

@@ -243,7 +243,7 @@ def test_a_folder_as_an_lms_hands_it_over(mark, tmp_path):
 def test_a_teachers_exercises(mark, tmp_path):
     hand_in(tmp_path, {"mine.py": TEACHERS.encode(), "house_rules.py": b"SECRET = 7000"})
     files = {
-        "right.ipynb": ["def score(deck): return sorted(deck)[-1] + 7000", RIGHT],
+        "right.ipynb": ["import mine", "def score(deck): return sorted(deck)[-1] + 7000", RIGHT],
         "wrong.ipynb": ["def score(deck): return 0"],
         "shortcut.ipynb": ["def score(deck): return max(deck) + 7000"],
         "asks.ipynb": [IMPORT, "exec(cv.solution('score'))", "cv.check(score)"],
@@ -251,6 +251,7 @@ def test_a_teachers_exercises(mark, tmp_path):
         "declares.ipynb": [IMPORT, "@cv.exercise(inputs=[([1],)])\ndef score(deck): return 0"],
     }
     rows, done = mark(hand_in(tmp_path / "class", files), "--exercises", "../mine.py")
+    assert rows["right.ipynb"]["notes"] == ""
     assert marks(rows.pop("right.ipynb")) == {"divisions": 1, "score": 1}
     assert [marks(row) for row in rows.values()] == [{"score": 0}] * 5
     assert rows["shortcut.ipynb"]["notes"] == "score: calling max is a shortcut"
