@@ -1,11 +1,12 @@
 """From a key press to the frame that shows its effect, in JupyterLab."""
 
+import subprocess
 import tempfile
 from contextlib import contextmanager
 from pathlib import Path
 from statistics import median
 
-from tests.browser.harness import chromium, jupyterlab
+from tests.browser.harness import CARDVIZ, chromium, jupyterlab
 
 SETUP = """
 import cardviz as cv
@@ -28,6 +29,12 @@ PANELS = {
         1.5,
     ),
     "Growth chart panel": ("cv.explore_growth(20)", 2),
+}
+EXPORTED = {
+    "An exported chart's slider": "cv.explore_growth(20)",
+    "An exported player's slider, 52 cards": (
+        "cv.explore(lambda seed=1: cv.show_piles(cv.new_deck(seed=seed)).at(-1), seed=(1, 40))"
+    ),
 }
 # The clock stops once the picture has changed, its image is decoded, and a frame is painted.
 ARM = """area => {
@@ -90,11 +97,23 @@ def over_empty(work, took, empty):
     return f"{work:44}{took:9.1f} ms {empty:9.1f} ms empty {took / empty:5.2f}x"
 
 
-def over_idle(work, page, area):
-    area.locator("input[type=range]").last.focus()
+def over_idle(work, page, area, slider="input[type=range]"):
+    area.locator(slider).first.focus()
     idle, took = key_time(page, area, IDLE, "q"), key_time(page, area)
     verdict = "met" if took - idle <= 1000 / 60 else "MISSED"
     return f"{work:44}{took:9.1f} ms {idle:9.1f} ms idle  target one frame more {verdict}"
+
+
+def exported_rows(lab, browser, home):
+    (source := home / "exported").mkdir()
+    name = lab.write("page.ipynb", "import cardviz as cv", *EXPORTED.values())
+    (lab.folder / name).rename(source / name)
+    command = [*CARDVIZ, "export", home / "site", "--from", source]
+    subprocess.run(command, check=True, capture_output=True)
+    page = browser.new_page(viewport={"width": 1400, "height": 1000})
+    page.goto((home / "site/page.html").as_uri())
+    for number, work in enumerate(EXPORTED):
+        yield over_idle(work, page, page.locator(".panel").nth(number), ".controls input")
 
 
 def rows():
@@ -111,3 +130,4 @@ def rows():
             yield over_empty("  not drawn ahead", took, empty)
         with running(lab, browser, "cv.show_patience(cv.new_deck(seed=1))") as (page, area):
             yield over_idle("A player's step, 52 cards", page, area)
+        yield from exported_rows(lab, browser, Path(home))
