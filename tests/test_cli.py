@@ -52,7 +52,7 @@ def test_it_ends_quietly_when_the_reader_leaves(args):
 @pytest.mark.parametrize(
     "args, status, writes",
     [
-        ("export site", 0, "site/index.html"),
+        ("export site --stills", 0, "site/index.html"),
         ("lab --copy-only", 0, "cardviz-lessons/00_start_here.ipynb"),
         ("shuffle 3 --compare wrong.txt", 1, None),
         ("shuffle 14", 2, None),

@@ -8,6 +8,7 @@ import shutil
 import subprocess
 import zipfile
 from pathlib import Path
+from urllib.parse import urljoin
 
 import nbformat
 import pytest
@@ -156,7 +157,9 @@ def test_a_student_works_reloads_and_hands_in(address, page, cardviz, tmp_path):
     assert done.returncode == 0, done.stderr
     [row] = csv.DictReader((tmp_path / "marks.csv").read_text("utf-8-sig").splitlines())
     assert (row["divisions"], row["out_faro"], row["total"]) == ("1", "1", "2")
-    assert [url for url in requests if url.startswith("http") and address not in url] == []
+    elsewhere = {url for url in requests if url.startswith("http") and address not in url}
+    # JupyterLite's service worker answers this one itself.
+    assert elsewhere <= {urljoin(address, "/api/service-worker-heartbeat")}
 
 
 def test_a_link_opens_at_its_heading(address, page):
