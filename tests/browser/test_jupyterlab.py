@@ -43,9 +43,13 @@ def test_a_lesson_is_live_when_fresh_and_after_run_all(lab, page, lesson, seriou
 
 
 def test_the_keyboard_steps_a_player_without_the_kernel(lab, page):
-    lab.open(page, "04_card_trick.ipynb")
+    name = lab.write("trick.ipynb", "import cardviz as cv\ncv.show_trick(5).predict()")
+    lab.open(page, name)
+    lab.run_all(page)
+    lab.command(page, "docmanager:save")
+    lab.open(page, name)
     lab.close_kernels()
-    player = page.locator(".cardviz-player").nth(2)
+    player = page.locator(".cardviz-player")
     player.get_by_role("button", name="Predict").click()
     player.locator("canvas").click()
     for key, step in [
