@@ -87,7 +87,7 @@ class Player extends HTMLElement {
     this.index = film.opensAt;
     this.autoplay = film.mode === "autoplay";
     this.fit(lastSpace.get(this.parentNode));
-    this.setPredicting(film.mode === "predict");
+    if (film.mode === "predict") this.setPredicting(true);
   }
 
   buildSide(root) {
@@ -137,6 +137,7 @@ class Player extends HTMLElement {
     this.speed.value = 1;
     if (this.frames.slice(1).some((frame) => frame.question)) {
       this.predictButton = button(bar, "Predict", () => this.setPredicting(!this.quiz.isOn));
+      this.predictButton.setAttribute("aria-pressed", false);
     }
     const full = () => (document.fullscreenElement ? document.exitFullscreen() : this.requestFullscreen());
     if (document.fullscreenEnabled) button(bar, "Full screen", full, ICONS.full);
@@ -168,7 +169,6 @@ class Player extends HTMLElement {
   }
 
   draw(duration) {
-    this.table.show(this.frames[this.index], duration);
     const { line, words, counters, calls } = this.frames[this.index];
     this.words.textContent = words;
     this.counters.replaceChildren();
@@ -180,6 +180,8 @@ class Player extends HTMLElement {
     this.position.textContent = `${this.index + 1} / ${this.frames.length}`;
     this.code.querySelector("[aria-current]")?.removeAttribute("aria-current");
     this.lines[line - 1]?.setAttribute("aria-current", "step");
+    // Last, because choosing a font lays out the page, and any later change would lay it out again.
+    this.table.show(this.frames[this.index], duration);
     requestAnimationFrame(() => this.revealLine());
   }
 
