@@ -42,13 +42,13 @@ class Reel:
         names = {name for step in self.steps for name in step.piles}
         rows = {name for step in self.steps for name, cards in step.piles.items() if cards}
         unreal = {name for name in names - rows if {f"{name} 1", f"{name}[0]"} & names}
+        makes_calls = any(len(step.calls) > 1 for step in self.steps)
         return tuple(
-            step
-            if unreal.isdisjoint(step.piles)
-            else replace(
+            replace(
                 step,
                 piles={name: cards for name, cards in step.piles.items() if name not in unreal},
                 pointers={name: at for name, at in step.pointers.items() if at[0] not in unreal},
+                calls=step.calls if makes_calls else (),  # a lone call would repeat the title
             )
             for step in self.steps
         )
@@ -87,7 +87,7 @@ class Reel:
             pointers=shown.pointers,
             tags=shown.tags,
             gaps=shown.gaps,
-            calls=tuple(calls[-_CALLS_SHOWN:]) if len(calls) > 1 else (),
+            calls=tuple(calls[-_CALLS_SHOWN:]),
             moved_at=[shown.places[token] for token in moved],
             marked_at=[shown.places[token] for token in marked],
         )

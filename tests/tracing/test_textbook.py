@@ -48,6 +48,7 @@ def test_lomuto_shows_its_pivot_its_calls_and_a_swap_with_itself():
         "Swap 3 and 2.",
     ]
     assert player.steps[4].tags == {"pivot": ("a", 2)}
+    assert player.steps[0].calls == ("lomuto([1, 3, 2], 0, 2)",)
     assert player.steps[9].calls == ("lomuto([1, 3, 2], 0, 2)", " partition(a, 0, 2) → 1")
     assert player.steps[10].pointers["p"] == ("a", 1)
 

@@ -50,7 +50,7 @@ def test_recursive_generators_end_in_the_outermost_call():
     assert player.result == [(1, 2), (2, 1)]
     assert [s.piles["yielded"] for s in player.steps if "yielded" in s.piles] == player.result
     assert player.steps[-1].piles == {"answer[0]": (1, 2), "answer[1]": (2, 1)}
-    assert player.steps[-1].calls == ()
+    assert player.steps[-1].calls == ("merges((1,), (2,))",)
     assert not any(" in left" in step.narration for step in player.steps)
 
 
