@@ -158,8 +158,9 @@ def test_a_student_works_reloads_and_hands_in(address, page, cardviz, tmp_path):
     [row] = csv.DictReader((tmp_path / "marks.csv").read_text("utf-8-sig").splitlines())
     assert (row["divisions"], row["out_faro"], row["total"]) == ("1", "1", "2")
     elsewhere = {url for url in requests if url.startswith("http") and address not in url}
-    # JupyterLite's service worker answers this one itself.
-    assert elsewhere <= {urljoin(address, "/api/service-worker-heartbeat")}
+    # JupyterLite's service worker answers the first itself, and any browser may ask for an icon.
+    unasked = ["/api/service-worker-heartbeat", "/favicon.ico"]
+    assert elsewhere <= {urljoin(address, path) for path in unasked}
 
 
 def test_a_link_opens_at_its_heading(address, page):
