@@ -125,14 +125,14 @@ def difference(given: Any, right: Any, any_order: bool) -> str:
             return f"{words} That is nearly right, but floats round. Use `//`, and not `/`."
         return words
     ours, theirs = Counter(map(repr, right)), Counter(map(repr, given))
-    noun = "card" if all(isinstance(item, _NUMBERS) for item in right + given) else "item"
     if ours == theirs:
-        return f"The {noun}s are right, but not their order."
+        return "The items are right, but not their order."
     if not any_order:
-        for place, (mine, model) in enumerate(zip(given, right), 1):
+        for number, (mine, model) in enumerate(zip(given, right), 1):
             if len(given) == len(right) and not same(mine, model):
-                return f"{noun.title()} {place} should be {written(model)}, not {written(mine)}."
-        return f"It should have {plural(len(right), noun)}, not {len(given):,}."
+                place = f"Place {number} of {len(right)}"
+                return f"{place} should hold {written(model)}, not {written(mine)}."
+        return f"It should have {plural(len(right), 'item')}, not {len(given):,}."
     if ours.keys() == theirs.keys():
         return "Every result is here, but not the right number of times."
     faults = (("leaves out", ours - theirs), ("shouldn't include", theirs - ours))

@@ -137,7 +137,7 @@ def judge(function: Function, task: Exercise) -> Verdict:
     if not last.fault:
         words = f"It is right on all {plural(tried, 'input')} tried."
         if tried < len(task.inputs + task.larger):
-            words += " It gets slow there, so larger ones weren't tried."
+            words += f" It is slow by `{brief(last.args)}`, so larger ones weren't tried."
         return replace(verdict, _words=words)
 
     if not last.outcome.stopped:
@@ -145,7 +145,7 @@ def judge(function: Function, task: Exercise) -> Verdict:
     elif any(trial.excess > _COSTLY for trial in trials[:-1]):
         words = "It is right so far, but takes too many steps to be tried on enough inputs to tell."
     else:
-        words = f"{last.fault} It may only be slow, but does every loop get closer to its end?"
+        words = f"{last.fault} Either a loop never ends, or this input needs a quicker method."
     if tried > 20 and words == last.fault:
         words += f" It was right on the {tried:,} inputs before this one."
     found = {"_expected": last.right, "_given": last.given, "_stopped": last.outcome.stopped}

@@ -69,7 +69,11 @@ def about_cards(statement: Statement, change: Change, before: Picture, after: Pi
     taken = [(row, t) for row, t in change.taken if row in before.names and t not in row.tokens]
     if taken:
         tokens = [token for _, token in taken]
-        words = f"Take {_named(tokens)} out of {before.names[taken[0][0]]}."
+        name = before.names[taken[0][0]]
+        elsewhere = {token for token, (pile, _) in before.places.items() if pile != name}
+        if name in before.gaps and elsewhere.issuperset(tokens):
+            return Told(f"Close the gap that {_named(tokens)} left in {name}.")
+        words = f"Take {_named(tokens)} out of {name}."
         return Told(words, tokens, None if taken[1:] else _which(tokens[0], before, words))
     return Told()
 

@@ -117,3 +117,14 @@ def test_a_function_with_no_source_still_plays():
     exec("def flip(deck):\n    deck.reverse()\n    return deck", namespace)
     player = cv.watch(namespace["flip"], [1, 2])
     assert [step.piles["deck"] for step in player.steps] == [(1, 2), (2, 1), (2, 1)]
+
+
+def test_a_card_that_has_moved_on_is_not_taken_out_twice():
+    def draw(deck):
+        hand = []
+        hand.append(deck[1])
+        deck.remove(hand[0])
+        return hand
+
+    said = [step.narration for step in cv.watch(draw, [4, 7, 9]).steps]
+    assert said[1:3] == ["Move 7 from deck to hand.", "Close the gap that 7 left in deck."]

@@ -20,7 +20,7 @@ _RANGES = list(combinations_with_replacement([1, 2, 3, 4, 6, 12], 2)) + [(0, 0),
 @exercise(
     inputs=((law, low, high) for law in _LAWS for low, high in _RANGES),
     hints=[
-        "`odds.items()` gives each pile count with its chance.",
+        "A count may be missing from the dict. `odds.items()` gives those there, with chances.",
         "Add the chances of the counts with `low <= piles <= high`.",
     ],
 )
@@ -36,7 +36,7 @@ chance_between.mistake(_ENDS)(lambda odds, low, high: chance_between(odds, low +
 @exercise(
     inputs=sorted(product(_LAWS, repeat=2), key=lambda laws: sum(map(len, laws))),
     hints=[
-        "`p.keys() | q.keys()` is every value of either law, and `p.get(x, 0)` its chance in p.",
+        "`p.keys() | q.keys()` is every result of either law, and `p.get(x, 0)` its chance in p.",
         "Add up the absolute differences, and halve the sum.",
     ],
 )
@@ -48,7 +48,7 @@ def total_variation(p: Law, q: Law) -> float:
 total_variation.mistake("Each difference counts as an excess and as a shortfall. Halve the sum.")(
     lambda p, q: 2 * total_variation(p, q)
 )
-total_variation.mistake("Values that only q has are left out. Go through the keys of both.")(
+total_variation.mistake("Results that only q has are left out. Go through the keys of both.")(
     lambda p, q: sum(abs(p[x] - q.get(x, 0)) for x in p) / 2
 )
 

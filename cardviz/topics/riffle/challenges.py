@@ -76,7 +76,7 @@ neat_interleavings.mistake("These are all the interleavings. Leave out those wit
     hints=[
         "Each way is a word of k letters, L or R. Which letter stands for the old top card?",
         "It is the first L. So the letters before that place are all R, and those after are free.",
-        "Each free letter doubles the count. Is any of those words all L, or all R?",
+        "n free letters make `2**n` words. Is any of those all L, or all R?",
     ],
 )
 def top_card_ways(k: int, place: int) -> int:

@@ -29,8 +29,9 @@ def _until_one_ends(left: Row, right: Row, first: Callable[[int, int], bool]) ->
     inputs=_sorted_runs([*range(6), *LARGE]),
     forbid=[*_SORTS, "selection_sort", "show_sort", "show_patience"],
     hints=[
-        "The smallest card of all is at the front of one run or the other.",
-        "Keep an index into each run. When one run is used up, add what is left of the other.",
+        "The smallest card of all is at the front of one list or the other.",
+        "Compare the two front cards. Does your `if` take the smaller one?",
+        "Keep an index into each list. When one is used up, add what is left of the other.",
     ],
 )
 def merge(left: Row, right: Row) -> Row:
