@@ -23,6 +23,11 @@ def pytest_xdist_auto_num_workers(config):
     return None
 
 
+def pytest_runtest_setup(item):
+    if item.get_closest_marker("thorough") and not os.environ.get("CI"):
+        pytest.skip("A slow repeat. Set CI=true to run it")
+
+
 @pytest.fixture(scope="session")
 def jupyter_env(tmp_path_factory):
     return private_jupyter(tmp_path_factory.mktemp("jupyter"))
@@ -66,7 +71,7 @@ def shared_export(cardviz, tmp_path_factory):
 
 @pytest.fixture(scope="session")
 def site(shared_export):
-    """The lessons. Their sliders take a minute to draw, so `teachers_site` tests that part."""
+    """The lessons. Their sliders take a minute to draw, so only a thorough run has them."""
     return shared_export("lessons", "--stills").folder
 
 

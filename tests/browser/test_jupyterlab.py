@@ -10,7 +10,8 @@ from playwright.sync_api import expect
 
 from cardviz.classroom import notebooks
 from tests.browser.harness import LOCAL
-from tests.test_notebooks import each_lesson
+from tests.sampling import one_unless_thorough
+from tests.test_notebooks import LESSONS
 
 expect.set_options(timeout=30_000)
 # The slider's handle is ipywidgets' own markup, and has no name.
@@ -24,7 +25,7 @@ def test_it_needs_its_token_and_opens_the_first_lesson(lab, page):
     expect(page.get_by_role("heading", name="Start here")).to_be_visible()
 
 
-@each_lesson
+@pytest.mark.parametrize("lesson", one_unless_thorough(LESSONS, LESSONS[2]), ids=lambda p: p.stem)
 def test_a_lesson_is_live_when_fresh_and_after_run_all(lab, page, lesson, serious_faults):
     lab.open(page, lesson.name)
     expect(page.locator(".cardviz-player canvas").first).to_be_attached()
@@ -69,6 +70,7 @@ def test_the_keyboard_steps_a_player_without_the_kernel(lab, page):
     expect(player.get_by_role("status")).to_contain_text("Right.")
 
 
+@pytest.mark.thorough
 @pytest.mark.parametrize(
     "panel, picture, shows", [("riffle(52)", "canvas", "aria-label"), ("growth(2)", "img", "alt")]
 )

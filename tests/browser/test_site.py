@@ -1,9 +1,11 @@
 import re
+from math import factorial
 
 import pytest
 from playwright.sync_api import expect
 
 from cardviz.classroom.lab import shipped_lessons
+from tests.sampling import one_unless_thorough
 
 LESSONS = sorted(path.stem for path in shipped_lessons().glob("*.ipynb"))
 OVERFLOW = """() => {
@@ -16,7 +18,7 @@ OVERFLOW = """() => {
 }"""
 
 
-@pytest.mark.parametrize("name", ["index", *LESSONS])
+@pytest.mark.parametrize("name", one_unless_thorough(["index", *LESSONS], LESSONS[2]))
 def test_a_page_works_on_a_phone_by_day_and_by_night(offline, site, serious_faults, name):
     offline.set_viewport_size({"width": 375, "height": 700})
     offline.goto((site / f"{name}.html").as_uri())
@@ -29,7 +31,7 @@ def test_a_page_works_on_a_phone_by_day_and_by_night(offline, site, serious_faul
     assert offline.evaluate("document.documentElement.scrollWidth") <= 375
 
 
-@pytest.mark.parametrize("name", LESSONS[1:])
+@pytest.mark.parametrize("name", one_unless_thorough(LESSONS[1:], LESSONS[2]))
 def test_no_slide_overflows_or_needs_much_shrinking(offline, site, serious_faults, name):
     offline.goto((site / f"slides/{name}.html").as_uri())
     assert serious_faults(offline) == []
@@ -49,3 +51,16 @@ def test_each_sheet_prints_on_one_page(offline, site, serious_faults):
         for paper in ("A4", "Letter"):
             assert len(re.findall(rb"/Type /Page\b", offline.pdf(format=paper))) == 1, sheet.name
         assert serious_faults(offline) == []
+
+
+@pytest.mark.thorough
+def test_the_courses_own_sliders_fit_their_pages_and_move(offline, shared_export):
+    export = shared_export("sliders")
+    assert "Warning" not in export.said
+    assert max(page.stat().st_size for page in export.folder.rglob("*.html")) < 3_000_000
+    offline.goto((export.folder / "02_counting_shuffles.html").as_uri())
+    panel = offline.locator(".panel", has_text="k! =").first
+    for key, k in (("Home", 2), ("ArrowRight", 3), ("End", 52)):
+        panel.locator(".controls input").press(key)
+        expect(panel).to_contain_text(f"2ᵏ − 2 = {2**k - 2:,}")
+        expect(panel).to_contain_text(f"k! = {factorial(k):,}")

@@ -5,6 +5,7 @@ from hypothesis import strategies as st
 import cardviz as cv
 from cardviz.cards.deck import RANK_NAMES, SUIT_NAMES, SUIT_SYMBOLS
 from cardviz.cards.parse import read_deck
+from tests.sampling import one_unless_thorough
 
 SAME = {
     "AS TH 7D": [
@@ -114,7 +115,10 @@ def test_any_text_gives_a_deck_or_our_own_error(text):
 
 
 @pytest.mark.parametrize(
-    "unit", ["A", "AS", "1", "A-", "x ", "card\n", "a\u0301\u0316", " -", "S1"]
+    "unit",
+    one_unless_thorough(
+        ["A", "AS", "1", "A-", "x ", "card\n", "a\u0301\u0316", " -", "S1"], "card\n"
+    ),
 )
 def test_the_longest_awkward_texts_finish(unit):
     """A quadratic reader would take hours over any of these."""
