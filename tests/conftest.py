@@ -25,7 +25,7 @@ def pytest_xdist_auto_num_workers(config):
 
 def pytest_runtest_setup(item):
     if item.get_closest_marker("thorough") and not os.environ.get("CI"):
-        pytest.skip("A slow repeat. Set CI=true to run it")
+        pytest.skip("Slow. Set CI=true to run it")
 
 
 @pytest.fixture(scope="session")

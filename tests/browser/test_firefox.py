@@ -53,6 +53,7 @@ class Reports(SimpleHTTPRequestHandler):
         pass
 
 
+@pytest.mark.thorough
 def test_a_saved_player_and_an_exported_slider_work_in_firefox(teachers_site, tmp_path):
     firefox = shutil.which("firefox-esr") or shutil.which("firefox")
     if not firefox:

@@ -43,6 +43,7 @@ def test_a_lesson_is_live_when_fresh_and_after_run_all(lab, page, lesson, seriou
     assert serious_faults(page, OUR_MARKUP) == []
 
 
+@pytest.mark.thorough
 def test_the_keyboard_steps_a_player_without_the_kernel(lab, page):
     name = lab.write("trick.ipynb", "import cardviz as cv\ncv.show_trick(5).predict()")
     lab.open(page, name)
@@ -89,6 +90,7 @@ def test_fifty_slider_moves_leave_one_changed_picture(lab, page, panel, picture,
     assert handle.bounding_box()["y"] == place
 
 
+@pytest.mark.thorough
 def test_a_verdict_replays_the_cells_own_code_in_the_dark(lab, page, serious_faults):
     helper = "def top(deck):\n    return deck[len(deck)]"
     attempt = (
@@ -107,6 +109,7 @@ def test_a_verdict_replays_the_cells_own_code_in_the_dark(lab, page, serious_fau
     assert serious_faults(page, OUR_MARKUP) == []
 
 
+@pytest.mark.thorough
 def test_an_untrusted_lesson_still_shows_cards(lab, page):
     notebook = json.loads((lab.folder / "01_riffle_shuffle.ipynb").read_bytes())
     notebook["cells"][0]["source"] = "# From a stranger"
@@ -117,6 +120,7 @@ def test_an_untrusted_lesson_still_shows_cards(lab, page):
     assert "customElements" not in page.locator(".jp-Notebook").inner_text()
 
 
+@pytest.mark.thorough
 def test_a_drag_skips_the_positions_that_it_has_already_left(lab, page):
     source = (
         "import time, cardviz as cv\ndrawn = []\n"
@@ -137,6 +141,7 @@ def test_a_drag_skips_the_positions_that_it_has_already_left(lab, page):
     assert pictures <= during_the_drag + 3  # the first, the one under way, and the last
 
 
+@pytest.mark.thorough
 def test_running_a_cell_again_leaves_the_other_cells_panel_live(lab, page):
     panel = "import cardviz as cv\ncv.explore(lambda n: f'n is {n}', n=1)"
     lab.open(page, lab.write("twins.ipynb", panel, panel))
@@ -150,6 +155,7 @@ def test_running_a_cell_again_leaves_the_other_cells_panel_live(lab, page):
     expect(page.locator("pre", has_text="n is 2")).to_have_count(2)
 
 
+@pytest.mark.thorough
 def test_untrusted_charts_keep_their_alt_text_and_follow_the_theme(lab, page):
     own = "cv.explore(lambda n, ax: ax.set_title(f'My {n} bars'), n=3)"
     name = lab.write("charts.ipynb", "import cardviz as cv\nax = cv.plot_growth()", own)

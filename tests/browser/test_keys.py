@@ -7,6 +7,7 @@ KEYS = [*"bamxddyrz1ii00", "Shift+M", "Control+z", "Control+Shift+-", "Alt+Enter
 SOURCES = "jupyterapp.shell.currentWidget.model.toJSON().cells.map((c) => c.cell_type + c.source)"
 
 
+@pytest.mark.thorough
 @pytest.mark.parametrize("shown", ["cv.show_trick(5)", "cv.explore_trick(5)"])
 def test_no_key_changes_the_notebook_but_saving_and_running_work(lab, page, shown):
     name = f"keys{len(shown)}.ipynb"

@@ -3,6 +3,7 @@ from playwright.sync_api import expect
 
 import cardviz as cv
 from cardviz.views.player import page as html_page
+from tests.sampling import one_unless_thorough
 from tests.tracing.textbook import RUNS
 from tests.views.test_player import PLAYERS
 
@@ -22,7 +23,7 @@ def pixels(page):
     return page.locator("canvas").first.evaluate("canvas => canvas.toDataURL()")
 
 
-@pytest.mark.parametrize("name", PLAYERS)
+@pytest.mark.parametrize("name", one_unless_thorough(PLAYERS, "trick"))
 def test_every_step_plays_and_the_buttons_stay_put(show, name):
     player = PLAYERS[name]()
     page = show(player)

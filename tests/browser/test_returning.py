@@ -3,6 +3,7 @@
 import json
 
 import nbformat
+import pytest
 from nbformat.sign import NotebookNotary
 from playwright.sync_api import expect
 
@@ -25,6 +26,7 @@ def add_widget_views(source, target, data_dir):
     notary.store.close()
 
 
+@pytest.mark.thorough
 def test_saved_panels_reopen_as_their_stills(page, tmp_path):
     sliders = page.locator(".widget-slider")
     with jupyterlab(tmp_path, windowingMode="none") as lab:

@@ -45,6 +45,7 @@ def test_no_slide_overflows_or_needs_much_shrinking(offline, site, serious_fault
         assert spills == 0 and zoom > 0.8, number
 
 
+@pytest.mark.thorough
 def test_each_sheet_prints_on_one_page(offline, site, serious_faults):
     for sheet in site.glob("worksheets/*.html"):
         offline.goto(sheet.as_uri())
