@@ -232,7 +232,11 @@ def test_heavy_views_are_thinned_to_fit_and_later_controls_hold_still():
         swept(panel, size=5000)
 
 
-@pytest.mark.parametrize("broken", ["{", "[]", nbformat.writes(new_notebook(cells=[code("1/0")]))])
+@pytest.mark.parametrize(
+    "broken",
+    ["{", "[]", nbformat.writes(new_notebook(cells=[code("1/0")]))],
+    ids=["cut short", "a list", "raises"],  # a cell's id is random, and workers must agree on names
+)
 def test_a_broken_notebook_is_named_and_the_last_export_survives(exported, mine, tmp_path, broken):
     exported()
     before = contents(tmp_path / "site")
