@@ -25,7 +25,6 @@ _COSTLY = _ONE_CALL // _GROWTH
 _PROBES = 30
 _RUNAWAY_SHOWN = 500
 _FIXED = (int, float, str, Card, type(None))
-_EMPTY_BODY = {"RESUME", "NOP", "LOAD_CONST", "RETURN_VALUE", "RETURN_CONST"}
 
 
 class _Trial:
@@ -155,11 +154,14 @@ def judge(function: Function, task: Exercise) -> Verdict:
 
 
 def _is_blank(function: Function) -> bool:
+    """Told by examples, since each Python has its own instructions for doing nothing."""
+    return _instructions(function) in (_instructions(lambda: None), _instructions(lambda: ...))
+
+
+def _instructions(function: Function) -> list[tuple[str, object]]:
     code = getattr(guard.innermost(function), "__code__", None)
-    return code is not None and all(
-        step.opname in _EMPTY_BODY and ("CONST" not in step.opname or step.argval in (None, ...))
-        for step in dis.get_instructions(code)
-    )
+    steps = dis.get_instructions(code) if code else ()
+    return [(step.opname, step.argval) for step in steps if step.opname != "NOP"]
 
 
 def _climb(function: Function, task: Exercise) -> Iterator[_Trial]:
