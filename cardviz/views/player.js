@@ -36,7 +36,7 @@ add(document.head, "style", {}, STYLE);
 class Player extends HTMLElement {
   connectedCallback() {
     if (!this.film) this.build();
-    this.resizer = new ResizeObserver(() => requestAnimationFrame(() => this.fit()));
+    this.resizer = new ResizeObserver(() => requestAnimationFrame(() => this.isConnected && this.fit()));
     this.resizer.observe(this);
     this.watcher = new IntersectionObserver((entries) => {
       if (!entries.at(-1).isIntersecting) return this.pause();

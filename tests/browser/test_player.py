@@ -175,3 +175,18 @@ def test_the_code_is_coloured_and_grows_in_full_screen(show):
     page.wait_for_function(
         "parseFloat(getComputedStyle(document.querySelector('.cv-code')).fontSize) > 18"
     )
+
+
+def test_a_player_removed_just_after_a_resize_throws_nothing(show):
+    page = show(cv.show_trick(5))
+    thrown = page.evaluate("""async () => {
+      const [player, thrown] = [document.querySelector(".cardviz-player"), []];
+      addEventListener("error", (event) => thrown.push(event.message));
+      // Observers run in the order they were made, so the player has asked for its frame by now.
+      const last = new ResizeObserver(() => (last.disconnect(), player.remove()));
+      last.observe(player);
+      player.style.width = "500px";
+      for (let frame = 0; frame < 4; frame++) await new Promise(requestAnimationFrame);
+      return thrown;
+    }""")
+    assert thrown == []
