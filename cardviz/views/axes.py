@@ -123,7 +123,7 @@ def lines(
             heights[index] += crowding
     for height, (_, name, colour) in zip(heights, sorted(ends)):
         size = min(11, 200 / len(name))  # a long name must still fit the margin
-        ax.text(1.0, height, name, color=colour, va="center", size=size, transform=ax.transAxes)
+        ax.text(1.01, height, name, color=colour, va="center", size=size, transform=ax.transAxes)
 
 
 def side_note(ax: Axes, height: float, text: str, colour: str) -> None:

@@ -262,3 +262,14 @@ def test_nbval_compares_a_charts_words_and_not_its_drawing(change, passes, tmp_p
     command = [sys.executable, "-m", "pytest", "--nbval", "-p", "cardviz.views.nbval_plugin"]
     done = subprocess.run(command, cwd=tmp_path, env=jupyter_env, capture_output=True, text=True)
     assert ("1 passed" if passes else "1 failed") in done.stdout, done.stdout[-2000:]
+
+
+@pytest.mark.parametrize("name", CHARTS)
+def test_a_label_in_the_margin_is_clear_of_the_axes_and_inside_the_picture(name):
+    ax = getattr(cv, name)()
+    ax.figure.canvas.draw()
+    for text in ax.texts:
+        box = text.get_window_extent()
+        if box.x0 >= ax.bbox.x1 - 1:
+            assert box.x0 >= ax.bbox.x1 + 3, text
+            assert box.x1 <= ax.figure.bbox.x1, text
