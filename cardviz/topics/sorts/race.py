@@ -87,13 +87,18 @@ def costs(name: str, sort: AnySort, kind: str, measure: str, seed: int) -> list[
     """A sort's comparisons, or its best time in microseconds, at each of `SIZES`."""
     if measure not in ("comparisons", "time"):
         raise ValueError(f"measure must be 'comparisons' or 'time', not {measure!r}.")
-    decks = [make_deck(kind, n, seed=seed) for n in SIZES]
+    decks = tuple(tuple(make_deck(kind, n, seed=seed)) for n in SIZES)
+    never_changes = measure == "comparisons" and sort in SORTS.values()
+    return list((_remembered if never_changes else _measured)(name, sort, measure, decks))
+
+
+def _measured(
+    name: str, sort: AnySort, measure: str, decks: Sequence[Sequence[int]]
+) -> list[float]:
     for deck in decks:
         check_sort(name, sort, deck)
     if measure == "time":
         return [1e6 * min(_seconds(sort, deck) for _ in range(5)) for deck in decks]
-    if sort in SORTS.values():  # ours never change
-        return list(_comparisons(sort, kind, seed))
     try:
         return [count_comparisons(sort, deck) for deck in decks]
     except (TypeError, AttributeError) as error:
@@ -101,12 +106,10 @@ def costs(name: str, sort: AnySort, kind: str, measure: str, seed: int) -> list[
         raise ValueError(f"{name} {advice}.") from error
 
 
-@cache
-def _comparisons(sort: AnySort, kind: str, seed: int) -> tuple[int, ...]:
-    return tuple(count_comparisons(sort, make_deck(kind, n, seed=seed)) for n in SIZES)
+_remembered = cache(_measured)
 
 
-def _seconds(sort: AnySort, deck: list[int]) -> float:
+def _seconds(sort: AnySort, deck: Sequence[int]) -> float:
     return timeit.timeit(partial(sort, list(deck)), number=1)  # a copy, as it may work in place
 
 
