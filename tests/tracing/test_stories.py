@@ -193,6 +193,12 @@ def test_your_own_sort_plays_and_races():
     assert set(race.steps[-1].piles.values()) == {tuple(sorted(deck))}
 
 
+def test_two_sorts_of_one_name_both_race_however_they_are_given():
+    race = cv.show_race([3, 1, 2], lambda a: bubble(a), sorts=[lambda a: sorted(a)])
+    assert list(race.result)[5:] == ["yours", "yours (2)"]
+    assert race.result["yours (2)"] == 3  # bubble sort compares every pair
+
+
 def test_quicksort_survives_its_worst_deck():
     organ_pipe = [*range(1500), *range(1500, 0, -1)]
     assert cv.quicksort(organ_pipe) == sorted(organ_pipe)

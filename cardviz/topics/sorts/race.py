@@ -41,7 +41,16 @@ def make_deck(kind: str, n: int, *, seed: int = 0) -> list[int]:
     return cards
 
 
-def entrants(sorts: OwnSorts = ()) -> dict[str, AnySort]:
+def _with_names(sorts: OwnSorts) -> list[tuple[str, AnySort]]:
+    if isinstance(sorts, Mapping):
+        return list(sorts.items())
+    listed = sorts if isinstance(sorts, Iterable) and not isinstance(sorts, str) else [sorts]
+    return [
+        (getattr(sort, "__name__", "yours").replace("<lambda>", "yours"), sort) for sort in listed
+    ]
+
+
+def entrants(*groups: OwnSorts) -> dict[str, AnySort]:
     """Our five sorts, then the caller's own, unwrapped: each may sort in place or return a list.
 
     >>> def quicksort(cards):
@@ -49,14 +58,7 @@ def entrants(sorts: OwnSorts = ()) -> dict[str, AnySort]:
     >>> list(entrants(quicksort))[-2:]
     ['selection', 'quicksort (2)']
     """
-    if isinstance(sorts, Mapping):
-        own = list(sorts.items())
-    else:
-        listed = sorts if isinstance(sorts, Iterable) and not isinstance(sorts, str) else [sorts]
-        own = [
-            (getattr(sort, "__name__", "yours").replace("<lambda>", "yours"), sort)
-            for sort in listed
-        ]
+    own = [entry for sorts in groups for entry in _with_names(sorts)]
     field: dict[str, AnySort] = dict(SORTS)
     for name, sort in own:
         if not callable(sort):

@@ -66,7 +66,7 @@ def show_race(deck: Cards, *yours: Callable[..., Any], sorts: race.OwnSorts = ()
     7
     """
     cards = drawable(deck, "cv.count_comparisons", ordered=True)
-    field = race.entrants(sorts) | race.entrants(yours)
+    field = race.entrants(sorts, yours)
     looks = {name: _looks(name, sort, cards) for name, sort in field.items()}
     totals = {name: len(pairs) for name, pairs in looks.items()}
     end = max(totals.values())
