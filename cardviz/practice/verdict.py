@@ -100,9 +100,11 @@ class Verdict:
         figures = []
         for title, table in tables.items():
             shown = list(table.items())[first : first + most]
-            step = Step("", {name: shape(cards[:MAX_CARDS]) for name, cards in shown})
-            flag = (row - first, column) if flagged else None
-            picture = stills.picture(step, width=420, flag=flag) if shown else "nothing"
+            piles = {name: shape(cards[:MAX_CARDS]) for name, cards in shown}
+            differing = list(table)[row : row + 1] if flagged else []
+            flag = [(name, column) for name in differing if column < len(piles[name])]
+            step = Step("", piles, moved_at=flag, marked_at=flag)
+            picture = stills.picture(step, width=420) if shown else "nothing"
             extent = f" ({len(shown)} of {len(table)} shown)" if len(shown) < len(table) else ""
             style = "display:inline-block;vertical-align:top;margin:0 12px 8px 0"
             figures.append(f'<div style="{style}"><b>{title}</b>{extent}<br>{picture}</div>')

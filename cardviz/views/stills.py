@@ -37,15 +37,9 @@ def still(film: Film, index: int, step: Step, palette: Palette = FELT, width: in
     return image_tag(shapes.svg_document(body, layout.width, layout.height), describe(step))
 
 
-def picture(
-    step: Step, palette: Palette = FELT, width: int = 840, flag: tuple[int, int] | None = None
-) -> str:
-    """One step by itself. `flag` picks out one card, by its pile's index and its own."""
-    film = Film(Trace("", (step,)))
-    if flag and flag[0] in (frame := film.frames[0]).slots:
-        flagged = [s for s in frame.slots[flag[0]][1][flag[1] : flag[1] + 1] if s is not None]
-        film.frames[0] = frame._replace(lit=flagged, marked=flagged)
-    return still(film, 0, step, palette, width)
+def picture(step: Step, palette: Palette = FELT, width: int = 840) -> str:
+    """One step by itself."""
+    return still(Film(Trace("", (step,))), 0, step, palette, width)
 
 
 def spread(count: int, most: int) -> list[int]:
