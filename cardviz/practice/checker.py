@@ -12,7 +12,8 @@ from cardviz.cards.words import brief, plural
 from cardviz.practice import advice, answers
 from cardviz.practice.exercise import Exercise, Function, find
 from cardviz.practice.verdict import Verdict
-from cardviz.tracing import guard, watch
+from cardviz.tracing import guard
+from cardviz.tracing.watch import Watcher
 from cardviz.views.player import Player
 
 # Budgets are in the recorder's steps, beyond `_LEEWAY` times what the right answer takes.
@@ -118,7 +119,7 @@ def check(function: Function, exercise: str | None = None) -> Verdict:
     if verdict.failing_input is not None:
         budget = _RUNAWAY_SHOWN if verdict._stopped else guard.BUDGET
         with suppress(ValueError):  # too many cards to draw
-            trace, _ = watch.watch(function, verdict.failing_input, budget=budget)
+            trace, _ = Watcher().run(function, verdict.failing_input, budget=budget)
             return replace(verdict, replay=Player(trace).at(-1))
     return verdict
 

@@ -322,9 +322,3 @@ class Watcher:
         if self.reel.tally and isinstance(result, list):
             result = list(map(unwrap, result))
         return Trace(title, self.reel.finished(), tuple(self.listing.lines), result), outcome
-
-
-def watch(
-    function: Callable[..., Any], args: tuple[Any, ...], **limits: Any
-) -> tuple[Trace, guard.Outcome]:
-    return Watcher().run(function, args, **limits)
