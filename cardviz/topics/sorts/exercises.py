@@ -6,9 +6,9 @@ from operator import ge, gt, le, lt
 
 from cardviz.practice.exercise import exercise
 from cardviz.practice.inputs import LARGE, hands, orders
+from cardviz.topics.sorts.plain import SORTS
 
 Row = list[int]
-_SORTS = ["sorted", "sort", "patience_sort", "mergesort", "quicksort", "insertion_sort"]
 
 
 def _sorted_runs(sizes: Iterable[int]) -> Iterator[tuple[Row, Row]]:
@@ -27,7 +27,7 @@ def _until_one_ends(left: Row, right: Row, first: Callable[[int, int], bool]) ->
 
 @exercise(
     inputs=_sorted_runs([*range(6), *LARGE]),
-    forbid=[*_SORTS, "selection_sort", "show_sort", "show_patience"],
+    forbid=["sorted", "sort", *SORTS.values(), "show_sort", "show_patience"],
     hints=[
         "The smallest card of all is at the front of one list or the other.",
         "Compare the two front cards. Does your `if` take the smaller one?",
