@@ -14,8 +14,6 @@ from IPython.core.inputtransformer2 import TransformerManager
 from nbconvert.filters.markdown_mistune import markdown2html_mistune
 from nbformat import NotebookNode
 
-from cardviz.classroom.server import drop_views_with_stills
-
 _KERNEL = {"name": "python", "display_name": "Python (Pyodide)", "language": "python"}
 
 
@@ -45,7 +43,6 @@ def gather(
 def _for_the_browser(notebook: NotebookNode) -> str:
     """Plain JSON and not nbformat's, whose lists of lines JupyterLite joins with commas."""
     notebook = copy.deepcopy(notebook)
-    drop_views_with_stills(notebook)
     notebook.metadata.kernelspec = _KERNEL
     for cell in notebook.cells:
         if cell.cell_type == "code":

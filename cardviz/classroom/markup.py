@@ -19,9 +19,9 @@ from nbconvert.filters import ansi2html
 from nbconvert.filters.markdown_mistune import IPythonRenderer, MarkdownWithMath
 from PIL import Image, ImageOps
 
+from cardviz.classroom.server import WIDGET_VIEW
 from cardviz.views import stills
 
-WIDGET_VIEW = "application/vnd.jupyter.widget-view+json"
 _PHOTO_PIXELS, _PHOTO_BYTES = 1600, 300_000
 _FORMULA = re.compile(
     r"\$\$(?P<block>.+?)\$\$|\\\[(?P<bracketed>.+?)\\\]|\\\((?P<inline>.+?)\\\)"

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from cardviz.classroom import notebooks
-from cardviz.classroom.markup import WIDGET_VIEW
+from cardviz.classroom.server import WIDGET_VIEW
 
 PAGE_BYTES = 3_000_000
 _PANEL_BYTES, _SPARE_BYTES = 250_000, 400_000
