@@ -19,6 +19,7 @@ NO_MATPLOTLIB = "This chart needs matplotlib, which isn't installed here."
 BLUE, ORANGE, GREY = "#0b62a4", "#c4500a", "#555c63"
 COLOURS = (BLUE, ORANGE, "#14764f", "#8e3f9e", "#7a5c00", "#b3205f", "#00707a", "#16191d")
 PALE = "#c3c9cf"
+_MARGIN = 1.01  # where words beside the axes start
 _MARKERS = "os^DvPX*"
 _SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 
@@ -123,8 +124,8 @@ def lines(
             heights[index] += crowding
     for height, (_, name, colour) in zip(heights, sorted(ends)):
         size = min(11, 200 / len(name))  # a long name must still fit the margin
-        ax.text(1.01, height, name, color=colour, va="center", size=size, transform=ax.transAxes)
+        ax.text(_MARGIN, height, name, color=colour, va="center", size=size, transform=ax.transAxes)
 
 
 def side_note(ax: Axes, height: float, text: str, colour: str) -> None:
-    ax.text(1.01, height, text, color=colour, va="top", fontsize=11, transform=ax.transAxes)
+    ax.text(_MARGIN, height, text, color=colour, va="top", fontsize=11, transform=ax.transAxes)
